@@ -1,0 +1,147 @@
+// NumPy arrays in and out, and long work without the GIL.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "board/packed.hpp"
+#include "support/interrupt.hpp"
+
+namespace kingme::bindings {
+
+namespace py = pybind11;
+
+template <class T> using Array = py::array_t<T, py::array::c_style>;
+
+template <class T> std::span<const T> view(const Array<T>& array) {
+    return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+// A batch of positions from Python, with its type and shape checked.
+class Positions {
+  public:
+    explicit Positions(const py::object& given) {
+        if (!py::isinstance<py::array>(given)) {
+            throw py::type_error("positions must be a NumPy array: see kingme.batch.pack");
+        }
+        const py::array array = given;
+        if (array.ndim() != 2 || array.shape(1) != 4) {
+            throw py::value_error("positions must have the shape (n, 4), not " +
+                                  std::string(py::str(array.attr("shape"))));
+        }
+        if (!array.dtype().equal(py::dtype::of<std::uint32_t>())) {
+            throw py::value_error("positions must have the dtype uint32, not " +
+                                  std::string(py::str(array.dtype())));
+        }
+        array_ = array;
+        rows_ = {reinterpret_cast<const Packed*>(array_.data()),
+                 static_cast<std::size_t>(array_.shape(0))};
+    }
+
+    std::span<const Packed> rows() const { return rows_; }
+    py::ssize_t size() const { return static_cast<py::ssize_t>(rows_.size()); }
+
+  private:
+    Array<std::uint32_t> array_;
+    std::span<const Packed> rows_;
+};
+
+// Hands the vector's memory to NumPy.
+template <class T> py::array to_array(std::vector<T> items) {
+    auto owned = std::make_unique<std::vector<T>>(std::move(items));
+    const auto size = static_cast<py::ssize_t>(owned->size());
+    const void* data = owned->data();
+    const py::capsule owner(owned.release(),
+                            [](void* vector) { delete static_cast<std::vector<T>*>(vector); });
+    if constexpr (std::is_same_v<T, Packed>) {
+        return Array<std::uint32_t>({size, py::ssize_t{4}}, static_cast<const std::uint32_t*>(data),
+                                    owner);
+    } else {
+        return Array<T>({size}, static_cast<const T*>(data), owner);
+    }
+}
+
+// Lets one Python thread stop the core's work on another.
+struct StopFlag {
+    std::atomic<bool> raised = false;
+};
+
+// Runs work(interrupt) without the GIL. The interrupt fires on Ctrl-C, which is then raised in
+// Python, or when `flag` is raised.
+template <class Work> auto interruptibly(const Work& work, const StopFlag* flag = nullptr) {
+    using Clock = std::chrono::steady_clock;
+    constexpr auto interval = std::chrono::milliseconds(50);
+    std::optional<py::error_already_set> signal;
+    auto next_check = Clock::now() + interval;
+    const Interrupt interrupt = [&] {
+        if (!signal && Clock::now() >= next_check) {
+            const py::gil_scoped_acquire gil;
+            if (PyErr_CheckSignals() != 0) {
+                signal.emplace();
+            }
+            next_check = Clock::now() + interval;
+        }
+        return signal.has_value() || (flag != nullptr && flag->raised);
+    };
+    auto result = [&] {
+        const py::gil_scoped_release released;
+        return work(interrupt);
+    }();
+    if (signal) {
+        throw std::move(*signal);
+    }
+    return result;
+}
+
+// Calls visit(i) for each i below `size`: interruptibly, and compiled for this processor.
+template <class Visit> void for_each_index(std::size_t size, const Visit& visit) {
+    constexpr std::size_t block = 1 << 14;
+    interruptibly([&](const Interrupt& interrupt) {
+        for (std::size_t first = 0; first < size && !interrupt(); first += block) {
+            run_fast([&]() KINGME_INLINE_LAMBDA {
+                for (std::size_t i = first; i < std::min(first + block, size); ++i) {
+                    visit(i);
+                }
+            });
+        }
+        return true;
+    });
+}
+
+template <class Visit>
+void for_each_position(const Positions& positions, const Rules& rules, const Visit& visit) {
+    const auto rows = positions.rows();
+    for_each_index(rows.size(), [&](std::size_t i) KINGME_INLINE_LAMBDA {
+        const Packed row = rows[i]; // a copy, since another thread may write to the array
+        visit(i, unpack(row, rules));
+    });
+}
+
+// An array with one row for each position, which fill(position, row) writes. A width of 0 gives
+// one dimension.
+template <class T, class Fill>
+Array<T> map_positions(const py::object& given, const Rules& rules, int width, const Fill& fill) {
+    const Positions positions(given);
+    Array<T> result =
+        width == 0 ? Array<T>(positions.size()) : Array<T>({positions.size(), py::ssize_t{width}});
+    T* const out = result.mutable_data();
+    const std::size_t stride = std::max(width, 1);
+    for_each_position(positions, rules,
+                      [&](std::size_t i, const Position& position)
+                          KINGME_INLINE_LAMBDA { fill(position, out + (i * stride)); });
+    return result;
+}
+
+} // namespace kingme::bindings

@@ -1,0 +1,150 @@
+// The rules over arrays of positions.
+#include <pybind11/stl.h>
+
+#include <cstring>
+
+#include "bindings/arrays.hpp"
+#include "bindings/bindings.hpp"
+#include "board/game.hpp"
+#include "eval/features.hpp"
+#include "selfplay/play.hpp"
+
+namespace kingme::bindings {
+namespace {
+
+using namespace py::literals;
+
+void require_rules(const Game& game, const Rules& rules) {
+    if (game.rules() != rules) {
+        throw py::value_error(py::str("the board has {}, but {} are needed here")
+                                  .format(Rules(game.rules()), Rules(rules)));
+    }
+}
+
+py::array pack_line(const Game& game, const Rules& rules) {
+    require_rules(game, rules);
+    std::vector<Packed> rows;
+    for (const Game::Ply& ply : game.plies()) {
+        rows.push_back(pack(ply.position, rules));
+    }
+    return to_array(std::move(rows));
+}
+
+py::array pack_boards(const py::iterable& boards, const Rules& rules) {
+    std::vector<Packed> rows;
+    for (const py::handle item : boards) {
+        if (!py::isinstance<Game>(item)) {
+            throw py::type_error("expected a Board, not " +
+                                 std::string(py::repr(py::type::of(item))));
+        }
+        const auto& game = item.cast<const Game&>();
+        require_rules(game, rules);
+        rows.push_back(pack(game.position(), rules));
+    }
+    return to_array(std::move(rows));
+}
+
+std::vector<Game> unpack_boards(const py::object& given, const Rules& rules) {
+    std::vector<Game> boards;
+    for_each_position(Positions(given), rules, [&](std::size_t, const Position& position) {
+        boards.emplace_back(rules, position);
+    });
+    return boards;
+}
+
+py::tuple successors(const py::object& given, const Rules& rules) {
+    const Positions positions(given);
+    std::vector<Packed> children;
+    std::vector<std::int64_t> offsets(positions.rows().size() + 1);
+    for_each_position(positions, rules,
+                      [&](std::size_t i, const Position& position) KINGME_INLINE_LAMBDA {
+                          for (const Move move : legal_moves(position, rules)) {
+                              children.push_back(pack(position.after(move, rules), rules));
+                          }
+                          offsets[i + 1] = static_cast<std::int64_t>(children.size());
+                      });
+    return py::make_tuple(to_array(std::move(children)), to_array(std::move(offsets)));
+}
+
+py::array random_walks(const py::object& given, const Rules& rules,
+                       const Array<std::int64_t>& plies, const Array<std::uint64_t>& seeds) {
+    constexpr std::int64_t longest = 1000;
+    const Positions positions(given);
+    if (plies.size() != positions.size() || seeds.size() != positions.size()) {
+        throw py::value_error("there must be one length and one seed for each position");
+    }
+    std::vector<Packed> ends(positions.rows().size());
+    for_each_position(positions, rules, [&](std::size_t i, const Position& position) {
+        const auto length = static_cast<int>(std::clamp<std::int64_t>(plies.data()[i], 0, longest));
+        ends[i] = pack(random_walk(position, rules, length, Random(seeds.data()[i])), rules);
+    });
+    return to_array(std::move(ends));
+}
+
+} // namespace
+
+void bind_batch(py::module_& module) {
+    module.def("pack", &pack_boards, "boards"_a, "rules"_a);
+    module.def("line", &pack_line, "board"_a, "rules"_a);
+    module.def("unpack", &unpack_boards, "positions"_a, "rules"_a,
+               "A Board for each position, with no history.");
+    module.def("successors", &successors, "positions"_a, "rules"_a,
+               "(children, offsets): position i leads to children[offsets[i]:offsets[i + 1]], in "
+               "the order of its legal moves.");
+    module.def("random_walks", &random_walks, "positions"_a, "rules"_a, "plies"_a, "seeds"_a);
+    module.def(
+        "count_moves",
+        [](const py::object& positions, const Rules& rules) {
+            return map_positions<std::int32_t>(
+                positions, rules, 0,
+                [&](const Position& p, std::int32_t* out)
+                    KINGME_INLINE_LAMBDA { *out = count_moves(p, rules); });
+        },
+        "positions"_a, "rules"_a, "The number of legal moves in each position.");
+    module.def(
+        "can_capture",
+        [](const py::object& positions, const Rules& rules) {
+            return map_positions<bool>(positions, rules, 0,
+                                       [&](const Position& p, bool* out)
+                                           KINGME_INLINE_LAMBDA { *out = can_capture(p, rules); });
+        },
+        "positions"_a, "rules"_a, "Whether the side to move has a capture, in each position.");
+    module.def(
+        "batch_features",
+        [](const py::object& positions, const Rules& rules) {
+            return map_positions<std::int8_t>(
+                positions, rules, feature_count,
+                [&](const Position& p, std::int8_t* out) KINGME_INLINE_LAMBDA {
+                    for (const int feature : features(p, rules)) {
+                        *out++ = static_cast<std::int8_t>(feature);
+                    }
+                });
+        },
+        "positions"_a, "rules"_a, "The six features of each position, as an (n, 6) array.");
+    module.def(
+        "mirror",
+        [](const py::object& positions, const Rules& rules) {
+            return map_positions<std::uint32_t>(
+                positions, rules, 4, [&](const Position& p, std::uint32_t* out) {
+                    const Packed packed = pack(p.mirrored(rules), rules);
+                    std::memcpy(out, &packed, sizeof packed);
+                });
+        },
+        "positions"_a, "rules"_a);
+    module.def(
+        "mover_planes",
+        [](const py::object& positions, const Rules& rules) {
+            return map_positions<std::uint32_t>(
+                positions, rules, 4,
+                [&](const Position& p, std::uint32_t* out) KINGME_INLINE_LAMBDA {
+                    const Position seen = p.for_mover(rules);
+                    for (const Bitboard kind : {~seen.kings, seen.kings}) {
+                        *out++ = rules.compress(seen.own & kind);
+                        *out++ = rules.compress(seen.other & kind);
+                    }
+                });
+        },
+        "positions"_a, "rules"_a);
+}
+
+} // namespace kingme::bindings

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+namespace kingme::bindings {
+
+void bind_board(pybind11::module_& module);
+void bind_batch(pybind11::module_& module);
+void bind_evaluators(pybind11::module_& module);
+void bind_tables(pybind11::module_& module);
+void bind_search(pybind11::module_& module);
+
+} // namespace kingme::bindings

@@ -1,0 +1,290 @@
+// Rules, Move and Board.
+#include <pybind11/operators.h>
+#include <pybind11/stl.h>
+
+#include <optional>
+#include <string>
+
+#include "bindings/arrays.hpp"
+#include "bindings/bindings.hpp"
+#include "board/errors.hpp"
+#include "board/fen.hpp"
+#include "board/game.hpp"
+#include "board/perft.hpp"
+#include "board/route.hpp"
+#include "eval/features.hpp"
+
+namespace kingme::bindings {
+namespace {
+
+using namespace py::literals;
+
+Rules standard_rules() { return {8, 3, true, true}; }
+
+py::object from_package(const char* module, const char* name) {
+    return py::module_::import(module).attr(name);
+}
+
+py::tuple fields_of(const Rules& rules) {
+    return py::make_tuple(rules.size(), rules.rows(), rules.kings(), rules.forced_capture());
+}
+
+void bind_rules(py::module_& module) {
+    py::class_<Rules>(module, "Rules", py::is_final(), "A board size and its rule options.")
+        .def(py::init([](int size, std::optional<int> rows, bool kings, bool forced_capture) {
+                 return Rules(size, rows.value_or((size / 2) - 1), kings, forced_capture);
+             }),
+             "size"_a = 8, "rows"_a = py::none(), "kings"_a.noconvert() = true,
+             "forced_capture"_a.noconvert() = true)
+        .def_property_readonly("size", &Rules::size)
+        .def_property_readonly("rows", &Rules::rows)
+        .def_property_readonly("kings", &Rules::kings)
+        .def_property_readonly("forced_capture", &Rules::forced_capture)
+        .def_property_readonly("squares", &Rules::square_count)
+        .def(
+            "__eq__", [](const Rules& a, const Rules& b) { return a == b; }, py::is_operator())
+        .def("__hash__", [](const Rules& rules) { return py::hash(fields_of(rules)); })
+        .def("__reduce__",
+             [](const Rules& rules) {
+                 return py::make_tuple(py::type::of<Rules>(), fields_of(rules));
+             })
+        .def("__repr__", [](const Rules& rules) {
+            return py::str("Rules(size={}, rows={}, kings={}, forced_capture={})")
+                .format(*fields_of(rules));
+        });
+}
+
+py::tuple squares_of(const Route& route) {
+    return py::cast(std::vector<int>(route.squares.begin(), route.squares.begin() + route.length));
+}
+
+py::tuple captures_of(const Route& route) {
+    std::vector<int> squares;
+    for (Bitboard rest = route.captured; rest != 0;) {
+        squares.push_back(pop_lowest(rest) + 1);
+    }
+    return py::cast(squares);
+}
+
+Route make_route(const std::vector<int>& squares, const std::vector<int>& captures) {
+    const auto on_board = [](int square) { return square >= 1 && square <= max_squares; };
+    if (squares.size() < 2 || squares.size() > Route::max_length ||
+        !std::ranges::all_of(squares, on_board) || !std::ranges::all_of(captures, on_board)) {
+        throw MalformedMove("a move has 2 to 10 squares, numbered from 1 to 32");
+    }
+    Route route;
+    for (const int square : squares) {
+        route.squares[route.length++] = static_cast<std::uint8_t>(square);
+    }
+    for (const int square : captures) {
+        route.captured |= 1U << (square - 1);
+    }
+    return route;
+}
+
+void bind_move(py::module_& module) {
+    py::class_<Route>(module, "Move", py::is_final(), "A move. str() gives it in PDN.")
+        .def(py::init(&make_route), "squares"_a, "captures"_a = py::tuple())
+        .def_property_readonly("squares", &squares_of, "The origin and every landing square.")
+        .def_property_readonly("captures", &captures_of, "The squares of the pieces taken, sorted.")
+        .def(
+            "__eq__", [](const Route& a, const Route& b) { return a == b; }, py::is_operator())
+        .def(
+            "__lt__", [](const Route& a, const Route& b) { return a < b; }, py::is_operator())
+        .def("__hash__", [](const Route& route) { return py::hash(squares_of(route)); })
+        .def("__reduce__",
+             [](const Route& route) {
+                 return py::make_tuple(py::type::of<Route>(),
+                                       py::make_tuple(squares_of(route), captures_of(route)));
+             })
+        .def("__str__", &Route::text)
+        .def("__repr__", [](const Route& route) { return "<Move " + route.text() + ">"; });
+}
+
+// Makes Move objects. Those without a capture are made once, since that costs more than finding
+// the moves does.
+class MoveObjects {
+  public:
+    MoveObjects() : quiet_(std::size_t{max_squares + 1} * (max_squares + 1)) {
+        for (int from = 1; from <= max_squares; ++from) {
+            for (int to = std::max(from - 5, 1); to <= std::min(from + 5, max_squares); ++to) {
+                quiet_[slot(from, to)] = py::cast(make_route({from, to}, {}));
+            }
+        }
+    }
+
+    template <class Moves> py::list list(const Moves& moves, const Rules& rules) const {
+        py::list objects(moves.size());
+        py::ssize_t i = 0;
+        for (const Move move : moves) {
+            py::object object =
+                move.captured() != 0
+                    ? py::cast(Route::of(move, rules))
+                    : quiet_[slot(rules.square_of(move.from()), rules.square_of(move.to()))];
+            PyList_SET_ITEM(objects.ptr(), i++, object.release().ptr());
+        }
+        return objects;
+    }
+
+  private:
+    static std::size_t slot(int from, int to) { return (from * (max_squares + 1)) + to; }
+
+    std::vector<py::object> quiet_;
+};
+
+std::vector<Move> moves_played(const Game& game) {
+    std::vector<Move> moves;
+    for (std::size_t i = 1; i < game.plies().size(); ++i) {
+        moves.push_back(game.plies()[i].arrived_by);
+    }
+    return moves;
+}
+
+// Text that is not valid Unicode becomes '?', which the parsers then report.
+std::string encode(const py::str& text) {
+    return py::bytes(text.attr("encode")("utf-8", "replace"));
+}
+
+Game make_game(const std::optional<py::str>& fen, const std::optional<Rules>& given,
+               const py::iterable& moves) {
+    const Rules rules = given.value_or(standard_rules());
+    Game game(rules, fen ? parse_fen(encode(*fen), rules) : Position::start(rules));
+    for (const py::handle move : moves) {
+        game.push(parse_move(encode(py::str(move)), game.position(), rules));
+    }
+    return game;
+}
+
+py::object outcome_of(const Game& game) {
+    const Ending ending = game.ending();
+    if (ending == Ending::none) {
+        return py::none();
+    }
+    const py::object outcome = from_package("kingme.outcome", "Outcome");
+    if (ending == Ending::no_moves) {
+        return outcome(game.position().side == black ? "white" : "black", "no moves");
+    }
+    return outcome(py::none(), ending == Ending::repetition ? "repetition" : "no progress");
+}
+
+void bind_board_moves(py::class_<Game>& board) {
+    const MoveObjects objects;
+    board
+        .def_property_readonly(
+            "legal_moves",
+            [objects](const Game& game) {
+                return objects.list(legal_moves(game.position(), game.rules()), game.rules());
+            },
+            "The moves that the position allows. The draw rules are left to outcome().")
+        .def_property_readonly(
+            "moves",
+            [objects](const Game& game) { return objects.list(moves_played(game), game.rules()); },
+            "The moves played since start_fen.")
+        .def(
+            "push",
+            [](Game& game, const Route& move) {
+                game.push(find_move(move, game.position(), game.rules()));
+            },
+            "move"_a, "Make a move, given as a Move or as text.")
+        .def(
+            "push",
+            [](Game& game, const py::str& move) {
+                game.push(parse_move(encode(move), game.position(), game.rules()));
+            },
+            "move"_a)
+        .def(
+            "pop",
+            [](Game& game) {
+                if (game.plies().size() == 1) {
+                    throw py::index_error("there is no move to take back");
+                }
+                return Route::of(game.pop(), game.rules());
+            },
+            "Take back the last move, and return it.")
+        .def(
+            "parse_move",
+            [](const Game& game, const py::str& text) {
+                return Route::of(parse_move(encode(text), game.position(), game.rules()),
+                                 game.rules());
+            },
+            "text"_a, "The one legal move that the text means.")
+        .def("outcome", &outcome_of, "How the game ended, or None while it goes on.")
+        .def("__reduce__", [objects](const Game& game) {
+            const Rules& rules = game.rules();
+            return py::make_tuple(py::type::of<Game>(),
+                                  py::make_tuple(write_fen(game.plies()[0].position, rules),
+                                                 Rules(rules),
+                                                 objects.list(moves_played(game), rules)));
+        });
+}
+
+void bind_game(py::module_& module) {
+    py::class_<Game> board(module, "Board", py::is_final(),
+                           "A position and the moves that led to it.");
+    const auto copy = [](const Game& game) { return game; };
+    const auto fen = [](const Game& game) { return write_fen(game.position(), game.rules()); };
+    board
+        .def(py::init(&make_game), "fen"_a = py::none(), "rules"_a = py::none(),
+             "moves"_a = py::tuple())
+        .def_property_readonly("rules", [](const Game& game) { return game.rules(); })
+        .def_property_readonly(
+            "turn",
+            [](const Game& game) { return game.position().side == black ? "black" : "white"; })
+        .def_property_readonly("quiet_plies", &Game::quiet_plies,
+                               "Plies since the last capture or man's move.")
+        .def_property_readonly(
+            "start_fen",
+            [](const Game& game) { return write_fen(game.plies()[0].position, game.rules()); })
+        .def("fen", fen)
+        .def("copy", copy)
+        .def("__copy__", copy)
+        .def(
+            "__eq__",
+            [](const Game& a, const Game& b) {
+                return a.rules() == b.rules() && a.position() == b.position();
+            },
+            py::is_operator())
+        .def("__repr__",
+             [fen](const Game& game) {
+                 return game.rules() == standard_rules()
+                            ? py::str("Board({!r})").format(fen(game))
+                            : py::str("Board({!r}, {!r})").format(fen(game), Rules(game.rules()));
+             })
+        .def("__str__",
+             [](const Game& game) { return from_package("kingme.diagram", "text")(game); })
+        .def("_repr_svg_",
+             [](const Game& game) { return from_package("kingme.diagram", "svg")(game); });
+    bind_board_moves(board);
+}
+
+} // namespace
+
+void bind_board(py::module_& module) {
+    py::register_exception<InvalidFen>(module, "InvalidFenError", PyExc_ValueError);
+    py::register_exception<MalformedMove>(module, "MalformedMoveError", PyExc_ValueError);
+    py::register_exception<IllegalMove>(module, "IllegalMoveError", PyExc_ValueError);
+    py::register_exception<AmbiguousMove>(module, "AmbiguousMoveError", PyExc_ValueError);
+    bind_rules(module);
+    bind_move(module);
+    bind_game(module);
+
+    module.def(
+        "perft",
+        [](const Game& game, int depth) {
+            const Position position = game.position();
+            const Rules rules = game.rules();
+            return interruptibly([&](const Interrupt& interrupt) {
+                return perft(position, rules, depth, interrupt);
+            });
+        },
+        "board"_a, "depth"_a, "The number of move sequences of `depth` plies, draw rules aside.");
+    module.def(
+        "features",
+        [](const Game& game) {
+            return py::tuple(py::cast(features(game.position(), game.rules())));
+        },
+        "board"_a,
+        "Black pieces, white pieces, black kings, white kings, threatened by Black, by White.");
+}
+
+} // namespace kingme::bindings

@@ -1,0 +1,181 @@
+// The search, and batches of self-play games.
+#include <pybind11/stl.h>
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "bindings/arrays.hpp"
+#include "bindings/bindings.hpp"
+#include "bindings/tables.hpp"
+#include "board/route.hpp"
+#include "search/engine.hpp"
+#include "selfplay/play.hpp"
+
+namespace kingme::bindings {
+namespace {
+
+using namespace py::literals;
+
+Style make_style(bool extensions, bool pruning, const std::map<std::string, int>& tuning) {
+    Style style{extensions, pruning, {}};
+    const std::map<std::string, int Tuning::*> fields = {
+        {"aspiration_window", &Tuning::aspiration_window},
+        {"futility_depth", &Tuning::futility_depth},
+        {"futility_margin", &Tuning::futility_margin},
+        {"probe_depth", &Tuning::probe_depth},
+        {"probe_margin", &Tuning::probe_margin},
+        {"probe_margin_per_ply", &Tuning::probe_margin_per_ply},
+        {"probe_share", &Tuning::probe_share},
+        {"reduction_base", &Tuning::reduction_base},
+        {"reduction_scale", &Tuning::reduction_scale},
+        {"reduction_history", &Tuning::reduction_history},
+        {"reduction_offer", &Tuning::reduction_offer},
+        {"unhashed_depth", &Tuning::unhashed_depth},
+        {"offer_penalty", &Tuning::offer_penalty},
+        {"fade_from", &Tuning::fade_from},
+    };
+    for (const auto& [name, number] : tuning) {
+        if (!fields.contains(name)) {
+            throw py::value_error("the search has no setting '" + name + "'");
+        }
+        // Within these, no margin overflows.
+        const int most = name == "offer_penalty"         ? 50000
+                         : name.starts_with("reduction") ? 1000
+                         : name == "probe_share"         ? 90
+                                                         : 100;
+        if (number < 0 || number > most) {
+            throw py::value_error(name + " must be from 0 to " + std::to_string(most));
+        }
+        style.tuning.*fields.at(name) = number;
+    }
+    return style;
+}
+
+Limits make_limits(std::optional<int> depth, std::optional<std::uint64_t> nodes,
+                   std::optional<double> seconds, std::optional<double> aim) {
+    const Limits none;
+    return {depth.value_or(none.depth), nodes.value_or(none.nodes), seconds.value_or(none.seconds),
+            aim.value_or(none.aim)};
+}
+
+py::tuple describe(const Found& found, const Rules& rules) {
+    py::list pv;
+    for (const Move move : found.pv) {
+        pv.append(Route::of(move, rules));
+    }
+    const std::optional<int> plies =
+        is_decided(found.score) ? std::optional(plies_to_end(found.score)) : std::nullopt;
+    return py::make_tuple(pv, found.value, plies, found.depth, found.nodes);
+}
+
+class GuardedEngine {
+  public:
+    GuardedEngine(const std::shared_ptr<Evaluator>& evaluator, const Style& style,
+                  std::size_t hash_bytes, int threads)
+        : engine_(evaluator, style, hash_bytes, threads) {}
+
+    void new_game(std::optional<std::uint64_t> seed) {
+        const Claim claim(busy_);
+        const py::gil_scoped_release released;
+        engine_.forget();
+        random_ = seed ? std::optional(Random(*seed)) : std::nullopt;
+    }
+
+    // The board is a copy, since another thread may change the caller's.
+    py::tuple search(Game game, const Limits& limits, const OwnedTables* tables,
+                     const StopFlag* stop, const std::optional<py::function>& report) {
+        const Claim claim(busy_);
+        if (game.rules() != engine_.rules() || !can_move(game.position(), game.rules())) {
+            throw py::value_error("the board must have the engine's rules and a legal move");
+        }
+        if (tables != nullptr && tables->tables.rules() != game.rules()) {
+            throw py::value_error("the tables must have the engine's rules");
+        }
+        Task task;
+        task.tables = tables != nullptr ? &tables->tables : nullptr;
+        task.start = std::chrono::steady_clock::now();
+        task.game = &game;
+        task.limits = limits;
+        task.random = random_ ? &*random_ : nullptr;
+        if (report) {
+            task.report = [&](const Found& found) {
+                const py::gil_scoped_acquire gil;
+                (*report)(describe(found, game.rules()));
+            };
+        }
+        const auto work = [&](const Interrupt& interrupt) {
+            task.interrupt = &interrupt;
+            return engine_.search(task);
+        };
+        return describe(interruptibly(work, stop), game.rules());
+    }
+
+  private:
+    struct Claim {
+        explicit Claim(std::atomic<bool>& busy) : flag(busy) {
+            if (flag.exchange(true)) {
+                throw std::runtime_error("this engine is already searching");
+            }
+        }
+        Claim(const Claim&) = delete;
+        Claim& operator=(const Claim&) = delete;
+        ~Claim() { flag = false; }
+
+        std::atomic<bool>& flag;
+    };
+
+    Engine engine_;
+    std::optional<Random> random_;
+    std::atomic<bool> busy_ = false;
+};
+
+py::dict play(const std::shared_ptr<Evaluator>& evaluator, const py::object& given,
+              const Array<std::uint64_t>& seeds, const Style& style, const Limits& limits,
+              double exploration, int patience, bool record_trees, const StopFlag* stop) {
+    const Positions positions(given);
+    if (seeds.size() != positions.size()) {
+        throw py::value_error("there must be one seed for each start");
+    }
+    const std::vector<Packed> starts(positions.rows().begin(), positions.rows().end());
+    const PlaySettings settings{style, limits, exploration, patience, record_trees};
+    Traces t = interruptibly(
+        [&](const Interrupt& interrupt) {
+            return play_games(evaluator, settings, starts, view(seeds), interrupt);
+        },
+        stop);
+    const auto take = [](auto& items) { return to_array(std::move(items)); };
+    const auto flags = [&](auto& items) { return take(items).view("bool"); };
+    return py::dict("boards"_a = take(t.boards), "successors"_a = take(t.successors),
+                    "successor_results"_a = take(t.successor_results), "leaves"_a = take(t.leaves),
+                    "values"_a = take(t.values), "leaf_is_estimate"_a = flags(t.leaf_is_estimate),
+                    "explored"_a = flags(t.explored), "lengths"_a = take(t.lengths),
+                    "finals"_a = take(t.finals), "results"_a = take(t.results),
+                    "tree_boards"_a = take(t.tree_boards), "tree_values"_a = take(t.tree_values),
+                    "tree_bounds"_a = take(t.tree_bounds));
+}
+
+} // namespace
+
+void bind_search(py::module_& module) {
+    module.attr("MAX_DEPTH") = max_depth;
+    py::class_<StopFlag>(module, "StopFlag")
+        .def(py::init())
+        .def("set", [](StopFlag& flag) { flag.raised = true; })
+        .def("is_set", [](const StopFlag& flag) { return flag.raised.load(); });
+    py::class_<Style>(module, "Style")
+        .def(py::init(&make_style), "extensions"_a, "pruning"_a, "tuning"_a = py::dict());
+    py::class_<Limits>(module, "Limits")
+        .def(py::init(&make_limits), "depth"_a = py::none(), "nodes"_a = py::none(),
+             "seconds"_a = py::none(), "aim"_a = py::none());
+    py::class_<GuardedEngine>(module, "Engine")
+        .def(py::init<const std::shared_ptr<Evaluator>&, const Style&, std::size_t, int>(),
+             "evaluator"_a.none(false), "style"_a, "hash_bytes"_a, "threads"_a)
+        .def("new_game", &GuardedEngine::new_game, "seed"_a)
+        .def("search", &GuardedEngine::search, "board"_a, "limits"_a, "tables"_a, "stop"_a,
+             "report"_a);
+    module.def("play", &play, "evaluator"_a.none(false), "starts"_a, "seeds"_a, "style"_a,
+               "limits"_a, "exploration"_a, "patience"_a, "record_trees"_a, "stop"_a);
+}
+
+} // namespace kingme::bindings

@@ -1,0 +1,159 @@
+// The batch primitives that the solver builds tables with, and look-up in them.
+#include "bindings/tables.hpp"
+
+#include <pybind11/stl.h>
+
+#include "bindings/arrays.hpp"
+#include "bindings/bindings.hpp"
+
+namespace kingme::bindings {
+namespace {
+
+using namespace py::literals;
+
+// Gathers answers. Each is read a little after it is located, while its memory is on the way.
+class Answers {
+  public:
+    explicit Answers(std::size_t expected) { plies_.reserve(expected); }
+
+    KINGME_INLINE void add(Tables::Place place) {
+        waiting_[size_++] = place;
+        if (size_ == waiting_.size()) {
+            flush();
+        }
+    }
+
+    py::array finish() {
+        flush();
+        return to_array(std::move(plies_));
+    }
+
+  private:
+    void flush() {
+        for (std::size_t i = 0; i < size_; ++i) {
+            plies_.push_back(static_cast<std::int16_t>(waiting_[i].read()));
+        }
+        size_ = 0;
+    }
+
+    std::array<Tables::Place, 64> waiting_{};
+    std::size_t size_ = 0;
+    std::vector<std::int16_t> plies_;
+};
+
+py::array probe(const OwnedTables& owned, const py::object& given) {
+    const Positions positions(given);
+    Answers answers(positions.rows().size());
+    for_each_position(positions, owned.tables.rules(),
+                      [&](std::size_t, const Position& position)
+                          KINGME_INLINE_LAMBDA { answers.add(owned.tables.locate(position)); });
+    return answers.finish();
+}
+
+template <class Visit>
+void for_each_entry(const Pair& pair, const Array<std::int64_t>& indices, const Visit& visit) {
+    const auto entries = view(indices);
+    Pair::Cursor cursor;
+    for_each_index(entries.size(), [&](std::size_t i) KINGME_INLINE_LAMBDA {
+        const auto index = static_cast<std::uint64_t>(entries[i]);
+        if (index >= pair.size()) {
+            throw std::out_of_range("an index is outside its slice");
+        }
+        visit(i, index, cursor);
+    });
+}
+
+py::array positions_at(const OwnedTables& owned, std::size_t number,
+                       const Array<std::int64_t>& indices) {
+    const Pair& pair = owned.tables.pair(number);
+    std::vector<Packed> rows(indices.size());
+    for_each_entry(pair, indices,
+                   [&](std::size_t i, std::uint64_t index, Pair::Cursor& cursor)
+                       KINGME_INLINE_LAMBDA {
+                           rows[i] = pack(pair.position_at(index, cursor), owned.tables.rules());
+                       });
+    return to_array(std::move(rows));
+}
+
+py::array predecessors(const OwnedTables& owned, std::size_t number,
+                       const Array<std::int64_t>& indices) {
+    const Pair& pair = owned.tables.pair(number);
+    std::vector<std::int64_t> found;
+    found.reserve(6 * indices.size());
+    for_each_entry(pair, indices,
+                   [&](std::size_t, std::uint64_t index, Pair::Cursor& cursor)
+                       KINGME_INLINE_LAMBDA {
+                           pair.for_each_predecessor(
+                               index, cursor, [&](std::uint64_t before) KINGME_INLINE_LAMBDA {
+                                   found.push_back(static_cast<std::int64_t>(before));
+                               });
+                       });
+    return to_array(std::move(found));
+}
+
+py::tuple exits(const OwnedTables& owned, std::size_t number, const Array<std::int64_t>& indices) {
+    const Tables& tables = owned.tables;
+    const Rules& rules = tables.rules();
+    const Pair& pair = tables.pair(number);
+    std::vector<std::uint16_t> stays(indices.size());
+    std::vector<std::int64_t> owners;
+    owners.reserve(2 * stays.size());
+    Answers answers(2 * stays.size());
+    for_each_entry(
+        pair, indices,
+        [&](std::size_t i, std::uint64_t index, Pair::Cursor& cursor) KINGME_INLINE_LAMBDA {
+            const Position position = pair.position_at(index, cursor);
+            const auto leave = [&](Move move) KINGME_INLINE_LAMBDA {
+                owners.push_back(static_cast<std::int64_t>(i));
+                answers.add(tables.locate(position.after(move, rules)));
+            };
+            if (for_each_capture(position, rules, leave) && rules.forced_capture()) {
+                return;
+            }
+            const Bitboard men = position.own & ~position.kings;
+            const Steps crownings = steps_of(men, 0, position.empty(rules) & rules.crowning(black));
+            for_each_quiet_move(crownings, leave);
+            stays[i] =
+                static_cast<std::uint16_t>(quiet_steps(position, rules).size() - crownings.size());
+        });
+    return py::make_tuple(to_array(std::move(stays)), to_array(std::move(owners)),
+                          answers.finish());
+}
+
+py::array checksums(const Array<std::uint8_t>& array) {
+    const auto bytes = view(array);
+    std::vector<std::uint64_t> sums(block_count(bytes.size()));
+    for_each_index(sums.size(), [&](std::size_t block) { sums[block] = checksum(bytes, block); });
+    return to_array(std::move(sums));
+}
+
+} // namespace
+
+void bind_tables(py::module_& module) {
+    const auto damaged =
+        py::register_exception<DamagedTable>(module, "DamagedFileError", PyExc_ValueError);
+    damaged.doc() =
+        "A model, checkpoint, table or proof is cut short, changed, or of another kind.";
+    module.attr("TABLE_BLOCK") = block_size;
+    module.attr("MAX_TABLE_SIDE") = max_table_side;
+    module.def("table_checksums", &checksums, "plies"_a);
+    py::class_<OwnedTables>(module, "Tables")
+        .def(py::init([](const Rules& rules, const std::vector<Material>& materials) {
+                 return OwnedTables{Tables(rules, materials), {}};
+             }),
+             "rules"_a, "materials"_a)
+        .def(
+            "fill",
+            [](OwnedTables& owned, std::size_t number, const Array<std::uint8_t>& plies,
+               const Array<std::uint64_t>& sums, const std::string& name) {
+                owned.arrays.insert(owned.arrays.end(), {plies, sums});
+                owned.tables.fill(number, view(plies), view(sums), name);
+            },
+            "pair"_a, "plies"_a, "checksums"_a, "name"_a)
+        .def("probe", &probe, "positions"_a)
+        .def("positions", &positions_at, "pair"_a, "indices"_a)
+        .def("predecessors", &predecessors, "pair"_a, "indices"_a)
+        .def("exits", &exits, "pair"_a, "indices"_a);
+}
+
+} // namespace kingme::bindings

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include <vector>
+
+#include "tables/tables.hpp"
+
+namespace kingme::bindings {
+
+// Tables, with the arrays that hold their bytes.
+struct OwnedTables {
+    Tables tables;
+    std::vector<pybind11::object> arrays;
+};
+
+} // namespace kingme::bindings

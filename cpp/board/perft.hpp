@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+#include "board/position.hpp"
+#include "support/interrupt.hpp"
+
+namespace kingme {
+
+// The number of move sequences of `depth` plies. The draw rules play no part.
+std::uint64_t perft(const Position& position, const Rules& rules, int depth,
+                    const Interrupt& interrupt);
+
+} // namespace kingme

@@ -1,0 +1,25 @@
+// The built-in evaluators. They are immutable, so threads share them, and each one has:
+//   cursor()                  what one thread remembers between calls
+//   score(position, cursor)   the estimate for the search, from the mover's side
+//   value(position, cursor)   the estimate for users, from Black's side
+//   to_value(score)           a score on the users' scale
+//   man_score()               about what a man is worth, which sizes the search's margins; or 0
+#pragma once
+
+#include <variant>
+
+#include "eval/linear.hpp"
+#include "eval/lookup.hpp"
+#include "eval/network.hpp"
+
+namespace kingme {
+
+struct Evaluator {
+    std::variant<Linear, Lookup, Network> model;
+
+    const Rules& rules() const {
+        return std::visit([](const auto& m) -> const Rules& { return m.rules(); }, model);
+    }
+};
+
+} // namespace kingme

@@ -1,0 +1,27 @@
+// Inside the search, scores are integers from the mover's side. Values, which users see, are
+// real numbers from Black's side on the scale of -100 to 100.
+#pragma once
+
+#include <cstdint>
+
+#include "board/rules.hpp"
+
+namespace kingme {
+
+using Score = std::int32_t;
+
+inline constexpr Score max_estimate = 1 << 29;
+// A win in n plies scores win_score - n, above every estimate.
+inline constexpr Score win_score = max_estimate + 1000;
+inline constexpr Score infinite_score = win_score + 1;
+
+inline constexpr double win_value = 100;
+
+constexpr bool is_decided(Score score) { return score > max_estimate || score < -max_estimate; }
+
+constexpr int plies_to_end(Score decided) { return win_score - (decided < 0 ? -decided : decided); }
+
+// Turns Black's view into this side's, and back.
+constexpr int sign_of(Side side) { return 1 - (2 * side); }
+
+} // namespace kingme

@@ -1,0 +1,154 @@
+// The root of the search: iterative deepening, aspiration windows and the use of time.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "search/tree.hpp"
+
+namespace kingme {
+
+template <class Model, class Isa> class Deepener final : public Worker {
+  public:
+    Deepener(const Model& model, const Style& style, HashTable& table)
+        : model_(model), window_(style.tuning.aspiration_window), tree_(model, style, table) {}
+
+    void forget() override { tree_.forget(); }
+
+    void run(Task& task, bool leader, Found& found) override {
+        Isa::run([&]() KINGME_INLINE_LAMBDA { deepen(task, leader, found); });
+    }
+
+  private:
+    static constexpr int first_aspiration_depth = 4;
+
+    struct RootMove {
+        Move move;
+        std::uint64_t nodes;
+    };
+
+    KINGME_INLINE void deepen(Task& task, bool leader, Found& found) {
+        tree_.begin(task, leader);
+        list_moves(leader ? task.random : nullptr);
+        for (int depth = 1; depth <= task.limits.depth; ++depth) {
+            search_in_windows(depth, found);
+            if (tree_.watch.stopped()) {
+                break;
+            }
+            found.depth = depth;
+            if (leader && task.report) {
+                describe(found);
+                task.report(found);
+            }
+            if (leader && is_enough(task.limits, found)) {
+                break;
+            }
+            tree_.watch.arm();
+        }
+        describe(found);
+    }
+
+    KINGME_INLINE void list_moves(Random* random) {
+        moves_.clear();
+        for (const Move move : legal_moves(tree_.path.position(0), model_.rules())) {
+            moves_.push_back({move, 0});
+            if (random != nullptr) {
+                std::swap(moves_.back(), moves_[random->below(static_cast<int>(moves_.size()))]);
+            }
+        }
+    }
+
+    KINGME_INLINE void search_in_windows(int depth, Found& found) {
+        Score width = tree_.margin(window_);
+        const bool narrow =
+            depth >= first_aspiration_depth && width > 0 && !is_decided(found.score);
+        Score alpha = narrow ? std::max(found.score - width, -infinite_score) : -infinite_score;
+        Score beta = narrow ? std::min(found.score + width, infinite_score) : infinite_score;
+        while (true) {
+            const Score score = search_root(alpha, beta, depth, found);
+            if (tree_.watch.stopped() || (score > alpha && score < beta)) {
+                return;
+            }
+            width = std::min(width * 2, max_estimate);
+            if (score <= alpha) {
+                alpha = std::max(score - width, -infinite_score);
+            } else {
+                beta = std::min(score + width, infinite_score);
+            }
+        }
+    }
+
+    // A move that beats `alpha` goes into `found` at once, so an unfinished iteration counts.
+    KINGME_INLINE Score search_root(Score alpha, Score beta, int depth, Found& found) {
+        Score best = -infinite_score;
+        for (auto root = moves_.begin(); root != moves_.end() && alpha < beta; ++root) {
+            const std::uint64_t before = tree_.watch.nodes();
+            const bool scout = root != moves_.begin() && depth > 1;
+            Score score = scout ? tree_.try_move(0, root->move, alpha, alpha + 1, depth - 1) : 0;
+            if (!scout || score > alpha) {
+                score = tree_.try_move(0, root->move, alpha, beta, depth - 1);
+            }
+            root->nodes += tree_.watch.nodes() - before;
+            if (tree_.watch.stopped()) {
+                break;
+            }
+            best = std::max(best, score);
+            if (score > alpha) {
+                alpha = score;
+                tree_.path.extend_line(0, root->move);
+                found.pv.assign(tree_.path.best_line().begin(), tree_.path.best_line().end());
+                found.score = score;
+                std::rotate(moves_.begin(), root, root + 1);
+            }
+        }
+        return best;
+    }
+
+    bool is_enough(const Limits& limits, const Found& found) const {
+        if (is_decided(found.score) && 2 * plies_to_end(found.score) <= found.depth) {
+            return true;
+        }
+        if (limits.aim <= 0) {
+            return false;
+        }
+        // The more of the effort that went into the best move, the less likely it is to change.
+        const double share =
+            static_cast<double>(moves_[0].nodes) / static_cast<double>(tree_.watch.nodes());
+        return moves_.size() == 1 || tree_.watch.seconds() >= limits.aim * (1.5 - share);
+    }
+
+    KINGME_INLINE void describe(Found& found) {
+        const Position& root = tree_.path.position(0);
+        found.nodes = tree_.watch.nodes();
+        found.leaf = root;
+        for (const Move move : found.pv) {
+            found.leaf = found.leaf.after(move, model_.rules());
+        }
+        const Score for_black = sign_of(root.side) * found.score;
+        found.leaf_is_estimate = for_black == sign_of(found.leaf.side) * tree_.estimate(found.leaf);
+        if (is_decided(for_black)) {
+            found.value = for_black > 0 ? win_value : -win_value;
+        } else {
+            // The leaf's own value has none of the score's rounding.
+            found.value =
+                found.leaf_is_estimate ? tree_.value(found.leaf) : model_.to_value(for_black);
+        }
+    }
+
+    const Model& model_;
+    int window_;
+    Tree<Model, Isa> tree_;
+    std::vector<RootMove> moves_;
+};
+
+template <class Model>
+std::unique_ptr<Worker> make_worker(const Model& model, const Style& style, HashTable& table) {
+    return with_best_isa([&]<class Isa>(Isa) -> std::unique_ptr<Worker> {
+        return std::make_unique<Deepener<Model, Isa>>(model, style, table);
+    });
+}
+
+} // namespace kingme

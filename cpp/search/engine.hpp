@@ -1,0 +1,32 @@
+// A search on one or more threads, which share only the hash table.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "search/worker.hpp"
+
+namespace kingme {
+
+// One search at a time.
+class Engine {
+  public:
+    static constexpr int max_threads = 256;
+
+    Engine(std::shared_ptr<const Evaluator> evaluator, const Style& style, std::size_t hash_bytes,
+           int threads);
+
+    const Rules& rules() const { return evaluator_->rules(); }
+    void forget();
+    // The task's game must have a legal move. The result lasts until the next search.
+    const Found& search(Task& task);
+
+  private:
+    std::shared_ptr<const Evaluator> evaluator_;
+    std::unique_ptr<HashTable> table_;
+    std::vector<std::unique_ptr<Worker>> workers_;
+    std::vector<Found> found_;
+};
+
+} // namespace kingme

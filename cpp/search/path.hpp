@@ -1,0 +1,70 @@
+// The positions from the game's last irreversible move down to the node being searched, and the
+// best line found from each.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "board/game.hpp"
+#include "search/settings.hpp"
+
+namespace kingme {
+
+class Path {
+  public:
+    // `eager`: a position that comes twice within the search is a draw, as either side could
+    // repeat it again.
+    void begin(const Game& game, bool eager) {
+        eager_ = eager;
+        const int past = std::min(game.quiet_plies(), quiet_ply_limit);
+        std::copy(game.plies().end() - past - 1, game.plies().end(), &at(-past));
+        at(0).quiet_plies = past;
+    }
+
+    const Position& position(int ply) const { return at(ply).position; }
+    Move arrived_by(int ply) const { return at(ply).arrived_by; }
+    int quiet_plies(int ply) const { return at(ply).quiet_plies; }
+
+    KINGME_INLINE const Position& play(int ply, Move move, const Rules& rules) {
+        at(ply + 1) = at(ply).after(move, rules);
+        lengths_[ply + 1] = 0;
+        return position(ply + 1);
+    }
+
+    KINGME_INLINE bool is_drawn(int ply) const {
+        const int idle = quiet_plies(ply);
+        bool seen = false;
+        for (int back = 4; back <= idle; back += 2) {
+            if (position(ply - back) == position(ply)) {
+                if (seen || (eager_ && back <= ply)) {
+                    return true;
+                }
+                seen = true;
+            }
+        }
+        return idle >= quiet_ply_limit;
+    }
+
+    // The best line from `ply` is `move`, and then the line that was just found after it.
+    void extend_line(int ply, Move move) {
+        lines_[ply][0] = move;
+        std::copy_n(lines_[ply + 1].begin(), lengths_[ply + 1], lines_[ply].begin() + 1);
+        lengths_[ply] = lengths_[ply + 1] + 1;
+    }
+
+    std::span<const Move> best_line() const {
+        return {lines_[0].begin(), lines_[0].begin() + lengths_[0]};
+    }
+
+  private:
+    Game::Ply& at(int ply) { return plies_[quiet_ply_limit + ply]; }
+    const Game::Ply& at(int ply) const { return plies_[quiet_ply_limit + ply]; }
+
+    bool eager_ = false;
+    std::array<Game::Ply, quiet_ply_limit + max_ply + 1> plies_{};
+    std::array<int, max_ply + 1> lengths_{};
+    std::array<std::array<Move, max_ply + 1>, max_ply + 1> lines_{};
+};
+
+} // namespace kingme

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace kingme {
+
+inline constexpr int max_depth = 100;
+inline constexpr int max_ply = 127;
+
+struct Limits {
+    int depth = max_depth;
+    std::uint64_t nodes = std::numeric_limits<std::uint64_t>::max();
+    double seconds = std::numeric_limits<double>::infinity();
+    // If set, the time to aim for. The search then stops early on an easy move, and goes on
+    // toward `seconds` on a hard one.
+    double aim = 0;
+};
+
+// Every tuned number of the search. Margins are in hundredths of a man, and reductions in
+// hundredths of a ply. An offer is a move that lets the opponent capture.
+struct Tuning {
+    int aspiration_window = 7; // 0: none
+    int futility_depth = 3;    // up to this depth, an estimate well above beta ends a node
+    int futility_margin = 9;   // for each ply
+    int probe_depth = 4;       // from this depth, so does a shallow search
+    int probe_margin = 8;
+    int probe_margin_per_ply = 2;
+    int probe_share = 40; // per cent of the depth
+    int reduction_base = 80;
+    int reduction_scale = 50;    // times log(depth) log(move number)
+    int reduction_history = 100; // for the worst possible history
+    int reduction_offer = 120;
+    int unhashed_depth = 3;    // from this depth, a node with no stored move loses a ply
+    int offer_penalty = 16000; // in move ordering, in units of history
+    int fade_from = 16;        // quiet plies after which estimates shrink toward the draw
+};
+
+struct Style {
+    // Off, the search returns the plain minimax value, and `pruning` is off too.
+    bool extensions = true;
+    // Reductions and forward pruning.
+    bool pruning = true;
+    Tuning tuning;
+};
+
+} // namespace kingme

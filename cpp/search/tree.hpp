@@ -1,0 +1,340 @@
+// The alpha-beta search below the root: a principal-variation search for any evaluator.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "search/history.hpp"
+#include "search/path.hpp"
+#include "search/watch.hpp"
+#include "search/worker.hpp"
+
+namespace kingme {
+
+template <class Model, class Isa> class Tree {
+  public:
+    Tree(const Model& model, const Style& style, HashTable& table)
+        : model_(model), rules_(model.rules()), tuning_(style.tuning),
+          extensions_(style.extensions), pruning_(style.extensions && style.pruning),
+          hundredth_(pruning_ ? model.man_score() / 100 : 0), table_(table),
+          cursor_(model.cursor()) {
+        for (int depth = 1; pruning_ && depth < log_count; ++depth) {
+            for (int tried = 1; tried < log_count; ++tried) {
+                reductions_[depth][tried] = static_cast<std::int16_t>(
+                    tuning_.reduction_base +
+                    (tuning_.reduction_scale * std::log(depth) * std::log(tried + 1)));
+            }
+        }
+    }
+
+    void forget() {
+        history_.clear();
+        table_.forget();
+    }
+
+    void begin(Task& task, bool leader) {
+        path.begin(*task.game, extensions_);
+        watch.begin(task, leader);
+        table_.begin_search();
+        tables_ = task.tables;
+        visits_ = leader ? task.visits : nullptr;
+    }
+
+    Score margin(int hundredths) const {
+        return static_cast<Score>(
+            std::min<std::int64_t>(std::int64_t{hundredths} * hundredth_, max_estimate / 2));
+    }
+
+    KINGME_INLINE Score estimate(const Position& position) {
+        return model_.score(position, cursor_);
+    }
+    KINGME_INLINE double value(const Position& position) { return model_.value(position, cursor_); }
+
+    // The score of `move`, for the side that makes it at `ply`, searched to `depth` more plies.
+    KINGME_INLINE Score try_move(int ply, Move move, Score alpha, Score beta, int depth) {
+        const Position& next = path.play(ply, move, rules_);
+        watch.count_node();
+        if (path.is_drawn(ply + 1) && can_move(next, rules_)) {
+            return 0;
+        }
+        if (tables_ != nullptr && count(next.own | next.other) <= tables_->max_pieces()) {
+            if (const int plies = Isa::run(Probe{}, tables_, &next); plies != not_covered) {
+                const Score win = plies == table_draw ? 0 : win_score - (ply + 1 + plies);
+                return plies % 2 == 0 ? win : -win;
+            }
+        }
+        if (depth > 0 && ply + 1 < max_ply) {
+            return -Isa::run(Search{}, this, ply + 1, -beta, -alpha, depth);
+        }
+        return -Isa::run(Quiesce{}, this, ply + 1, -beta, -alpha);
+    }
+
+    Path path;
+    Watch watch;
+
+  private:
+    static constexpr int log_count = 32;
+
+    struct Search {
+        KINGME_INLINE Score operator()(Tree* tree, int ply, Score alpha, Score beta,
+                                       int depth) const {
+            return tree->search(ply, alpha, beta, depth);
+        }
+    };
+
+    struct Quiesce {
+        KINGME_INLINE Score operator()(Tree* tree, int ply, Score alpha, Score beta) const {
+            return tree->quiesce(ply, alpha, beta);
+        }
+    };
+
+    struct Estimate {
+        KINGME_INLINE Score operator()(Tree* tree, int ply) const {
+            return tree->faded_estimate(ply);
+        }
+    };
+
+    struct Probe {
+        KINGME_INLINE int operator()(const Tables* tables, const Position* position) const {
+            return tables->probe(*position);
+        }
+    };
+
+    // A move's rank: its rating, then whether it is an offer, then its place in the list.
+    using Rank = std::int32_t;
+    static int index_of(Rank rank) { return 255 - (rank & 255); }
+    static bool is_offer(Rank rank) { return (rank & 256) != 0; }
+
+    // Shrinks toward the draw as the 80-ply limit nears, so that the better side makes progress.
+    KINGME_INLINE Score faded_estimate(int ply) {
+        const Score score = estimate(path.position(ply));
+        const int idle = path.quiet_plies(ply) - tuning_.fade_from;
+        return pruning_ && idle > 0 ? score / 128 * (128 - idle) : score;
+    }
+
+    // Past the depth limit, plays out the captures, so that only quiet positions are estimated.
+    KINGME_INLINE Score quiesce(int ply, Score alpha, Score beta) {
+        const Position& position = path.position(ply);
+        const Steps jumps = first_jumps(position, rules_);
+        const bool can_wait = quiet_steps(position, rules_).any();
+        if (!jumps.any() && !can_wait) {
+            return -win_score + ply;
+        }
+        Score best = -infinite_score;
+        const bool horizon = !extensions_ || ply >= max_ply || !jumps.any();
+        if (horizon || (can_wait && !rules_.forced_capture())) {
+            best = faded_estimate(ply);
+            if (horizon || best >= beta) {
+                return best;
+            }
+        }
+        MoveList captures;
+        add_captures(position, rules_, jumps, captures);
+        for (const Move move : captures) {
+            const Score score = try_move(ply, move, std::max(alpha, best), beta, 0);
+            if (score > best) {
+                best = score;
+                if (best >= beta) {
+                    break;
+                }
+                if (best > alpha) {
+                    path.extend_line(ply, move);
+                }
+            }
+        }
+        return best;
+    }
+
+    KINGME_INLINE Score search(int ply, Score alpha, Score beta, int depth) {
+        const Position& position = path.position(ply);
+        const std::uint64_t key = position.hash();
+        const bool principal = beta - alpha > 1;
+        if (alpha >= win_score - ply) {
+            return alpha; // a faster win is known
+        }
+        const Steps jumps = first_jumps(position, rules_);
+        const bool quiet = !jumps.any();
+        if (quiet && !quiet_steps(position, rules_).any()) {
+            return -win_score + ply;
+        }
+
+        const HashEntry known = table_.find(key, depth);
+        const Score known_score = shifted(known.score, -ply);
+        if (!principal && settles(known, known_score, ply, beta, depth)) {
+            return known_score;
+        }
+        if (!principal && quiet && hundredth_ != 0 && std::abs(beta) < max_estimate / 2) {
+            if (const Score score = prune(ply, beta, depth); score >= beta) {
+                return score;
+            }
+        }
+        if (pruning_ && depth >= std::max(tuning_.unhashed_depth, 2) && quiet &&
+            known.move == HashTable::no_move) {
+            --depth;
+        }
+
+        const MoveList moves = legal_moves(position, rules_);
+        std::array<Rank, MoveList::capacity> ranks;
+        rank_moves(ply, moves, known.move, ranks.data(), table_.is_slow(depth - 1));
+        const bool forced = extensions_ && !quiet && moves.size() == 1;
+        const int next_depth = forced ? depth : depth - 1;
+
+        Score best = -infinite_score;
+        HashEntry entry{0, static_cast<std::uint8_t>(depth), known.move, Bound::upper, 0};
+        for (int tried = 0; tried < moves.size(); ++tried) {
+            const Rank rank = pick_best(ranks.data() + tried, moves.size() - tried);
+            const Move move = moves[index_of(rank)];
+            Score score = 0;
+            if (tried > 0) {
+                const int less = pruning_ && quiet ? reduction(depth, tried, rank, principal) : 0;
+                score = try_move(ply, move, alpha, alpha + 1, next_depth - less);
+                if (score > alpha && less > 0) {
+                    score = try_move(ply, move, alpha, alpha + 1, next_depth);
+                }
+            }
+            if (tried == 0 || (score > alpha && score < beta)) {
+                score = try_move(ply, move, alpha, beta, next_depth);
+            }
+            if (watch.stopped()) {
+                return 0;
+            }
+            best = std::max(best, score);
+            if (score > alpha) {
+                alpha = score;
+                entry.move = static_cast<std::uint8_t>(index_of(rank));
+                entry.bound = score >= beta ? Bound::lower : Bound::exact;
+                if (score >= beta) {
+                    if (quiet) {
+                        reward(ply, moves, ranks.data(), tried, depth);
+                    }
+                    break;
+                }
+                path.extend_line(ply, move);
+            }
+        }
+        remember(ply, key, entry, best);
+        return best;
+    }
+
+    // The table counts plies to the end from its position, and the search from the root.
+    static Score shifted(Score score, int plies) {
+        if (!is_decided(score)) {
+            return score;
+        }
+        return score > 0 ? score + plies : score - plies;
+    }
+
+    KINGME_INLINE bool settles(HashEntry known, Score score, int ply, Score beta, int depth) const {
+        const Bound needed = score >= beta ? Bound::lower : Bound::upper;
+        if (known.bound != needed && known.bound != Bound::exact) {
+            return false;
+        }
+        const int idle = path.quiet_plies(ply);
+        if (!extensions_) {
+            return known.depth == depth && idle == 0;
+        }
+        // The 80-ply limit may come before an end that was found on another path.
+        const bool late =
+            is_decided(score) && idle > 0 && idle + plies_to_end(known.score) > quiet_ply_limit;
+        return known.depth >= depth && !late;
+    }
+
+    KINGME_INLINE void remember(int ply, std::uint64_t key, HashEntry entry, Score best) {
+        if (visits_ != nullptr && entry.depth >= 2 && !is_decided(best)) {
+            const Position& position = path.position(ply);
+            visits_->push_back(
+                {position, sign_of(position.side) * model_.to_value(best), entry.bound});
+        }
+        // A plain minimax value holds on every path only where no earlier position can repeat.
+        if (!extensions_ && path.quiet_plies(ply) != 0) {
+            entry.bound = Bound::none;
+        }
+        entry.score = shifted(best, ply);
+        table_.store(key, entry);
+    }
+
+    // A score of at least `beta` if the estimate, or a much shallower search, is well above it.
+    KINGME_INLINE Score prune(int ply, Score beta, int depth) {
+        if (depth <= tuning_.futility_depth && !can_capture(path.position(ply).passed(), rules_)) {
+            const Score score = Isa::run(Estimate{}, this, ply);
+            if (score - margin(tuning_.futility_margin * depth) >= beta) {
+                return beta + ((score - beta) / 2);
+            }
+        }
+        if (depth >= std::max(tuning_.probe_depth, 2)) {
+            const Score lead =
+                margin(tuning_.probe_margin + (tuning_.probe_margin_per_ply * depth));
+            const Score raised = std::min(beta + lead, max_estimate);
+            const int shallow = std::max(depth * tuning_.probe_share / 100, 1);
+            const Score score = Isa::run(Search{}, this, ply, raised - 1, raised, shallow);
+            if (score >= raised) {
+                return is_decided(score) ? score : score - (raised - beta);
+            }
+        }
+        return -infinite_score;
+    }
+
+    KINGME_INLINE void rank_moves(int ply, const MoveList& moves, int first, Rank* ranks,
+                                  bool fetch) const {
+        const Position& position = path.position(ply);
+        const int previous = History::step_of(path.arrived_by(ply));
+        for (int i = 0; i < moves.size(); ++i) {
+            const Move move = moves[i];
+            const Position next = position.after(move, rules_);
+            if (fetch) {
+                table_.prefetch(next.hash());
+            }
+            const bool offer = can_capture(next, rules_);
+            const int gain = count(move.captured()) + count(move.captured() & position.kings);
+            const int rating = history_.rating(position.side, previous, move, offer) +
+                               (gain * 4 * History::limit) - (offer ? tuning_.offer_penalty : 0);
+            ranks[i] = ((i == first ? 1 << 21 : rating) * 512) + (offer ? 256 : 0) + (255 - i);
+        }
+    }
+
+    // Brings the highest rank to the front, without branches.
+    KINGME_INLINE static Rank pick_best(Rank* ranks, int size) {
+        Rank best = ranks[0];
+        for (int i = 1; i < size; ++i) {
+            const Rank other = ranks[i];
+            ranks[i] = std::min(best, other);
+            best = std::max(best, other);
+        }
+        ranks[0] = best;
+        return best;
+    }
+
+    KINGME_INLINE int reduction(int depth, int tried, Rank rank, bool principal) const {
+        const int hundredths =
+            reductions_[std::min(depth, log_count - 1)][std::min(tried, log_count - 1)] -
+            ((rank >> 9) * tuning_.reduction_history / (2 * History::limit)) +
+            (is_offer(rank) ? tuning_.reduction_offer : 0) - (principal ? 100 : 0);
+        return std::clamp(hundredths / 100, 0, std::max(depth - 2, 0));
+    }
+
+    // Credits the move that caused a cut-off, and debits those tried before it.
+    KINGME_INLINE void reward(int ply, const MoveList& moves, const Rank* ranks, int last,
+                              int depth) {
+        const int previous = History::step_of(path.arrived_by(ply));
+        const int bonus = History::bonus_for(depth);
+        for (int i = 0; i <= last; ++i) {
+            history_.update(path.position(ply).side, previous, moves[index_of(ranks[i])],
+                            is_offer(ranks[i]), i == last ? bonus : -bonus);
+        }
+    }
+
+    const Model& model_;
+    const Rules rules_;
+    const Tuning tuning_;
+    const bool extensions_;
+    const bool pruning_;
+    const Score hundredth_;
+    Memory table_;
+    const Tables* tables_ = nullptr;
+    std::vector<Visit>* visits_ = nullptr;
+    typename Model::Cursor cursor_;
+    History history_;
+    std::array<std::array<std::int16_t, log_count>, log_count> reductions_{};
+};
+
+} // namespace kingme

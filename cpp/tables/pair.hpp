@@ -1,0 +1,62 @@
+// A slice and its mirror with the sides swapped, numbered one after the other. Every move that
+// neither captures nor crowns stays within the pair.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "board/movegen.hpp"
+#include "tables/index.hpp"
+
+namespace kingme {
+
+class Pair {
+  public:
+    using Cursor = std::array<SliceIndex::Cursor, 2>;
+
+    Pair(const Rules& rules, const Material& material, const Subsets& subsets)
+        : rules_(rules), halves_{SliceIndex(rules, material, subsets),
+                                 SliceIndex(rules, swapped(material), subsets)},
+          half_size_(halves_[0].size()),
+          second_start_(material == swapped(material) ? 0 : half_size_) {}
+
+    std::uint64_t size() const { return second_start_ + half_size_; }
+
+    // `position` is seen from its mover's side, and has the material of that half.
+    KINGME_INLINE std::uint64_t index_of(const Position& position, int half) const {
+        return (half * second_start_) + halves_[half].index_of(position);
+    }
+
+    KINGME_INLINE Position position_at(std::uint64_t index, Cursor& cursor) const {
+        const int half = half_of(index);
+        return halves_[half].position_at(index - (half * half_size_), cursor[half]);
+    }
+
+    // Calls visit(index) for each position of the pair that has a legal move to this one.
+    template <class Visit>
+    KINGME_INLINE void for_each_predecessor(std::uint64_t index, Cursor& cursor,
+                                            Visit visit) const {
+        const Position p = position_at(index, cursor).passed().for_mover(rules_);
+        const Steps backward = steps_of(p.own & p.kings, p.own, p.empty(rules_));
+        std::array<Position, MoveList::capacity> found;
+        int size = 0;
+        for_each_quiet_move(backward, [&](Move move) KINGME_INLINE_LAMBDA {
+            const Position before = p.after(move, rules_).passed();
+            found[size] = before;
+            size += static_cast<int>(!rules_.forced_capture() || !can_capture(before, rules_));
+        });
+        for (int i = 0; i < size; ++i) {
+            visit(index_of(found[i], 1 - half_of(index)));
+        }
+    }
+
+  private:
+    int half_of(std::uint64_t index) const { return static_cast<int>(index >= half_size_); }
+
+    Rules rules_;
+    std::array<SliceIndex, 2> halves_;
+    std::uint64_t half_size_;
+    std::uint64_t second_start_; // 0 if the slice is its own mirror
+};
+
+} // namespace kingme
