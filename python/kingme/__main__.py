@@ -1,0 +1,3 @@
+from kingme.cli import main
+
+main(prog_name="kingme")

@@ -1,0 +1,75 @@
+"""The boards that a match's games start from."""
+
+import random
+import re
+from pathlib import Path
+
+from kingme._core import Board, Rules
+from kingme.models.linear import material
+from kingme.search.engine import Engine
+from kingme.support import checks
+from kingme.support.types import PathLike
+
+MAX_FILE_BYTES = 1 << 24
+_MAX_LINE = 5000
+_PLIES = {4: (0, 2), 6: (2, 5), 8: (5, 8)}
+_FEN = re.compile(r"\b[BW] ?: ?[BW][-\dK, ]*: ?[BW](?: ?,? ?K?\d+(?:-\d+)?)*", re.IGNORECASE)
+_MOVE = re.compile(r"(?<![\w-])\d\d?(?:[-x]\d\d?)+(?![\w-])", re.IGNORECASE)
+_BARRED = re.compile(r"\bbarred\b", re.IGNORECASE)
+
+
+def balanced(rules: Rules, count: int, seed: int) -> list[Board]:
+    """A few random moves from the start, after which neither side can win a piece soon.
+
+    The boards differ, as far as the board's size allows.
+    """
+    checks.whole("count", count, 1)
+    chance = random.Random(seed)
+    judge = Engine(material(rules), hash_mb=0)
+    found: dict[str, Board] = {}
+    failures = 0
+    while len(found) < count and failures < 200:
+        board = Board(rules=rules)
+        for _ in range(chance.randint(*_PLIES[rules.size])):
+            if moves := board.legal_moves:
+                board.push(chance.choice(moves))
+        failures += 1
+        if board.fen() not in found and abs(judge.search(board, 6).value) < 5:
+            found[board.fen()], failures = board, 0
+    boards = list(found.values()) or [Board(rules=rules)]
+    return [boards[i % len(boards)].copy() for i in range(count)]
+
+
+def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
+    """A text file or table with one opening a line: moves from the start, a FEN, or both.
+
+    Other columns, titles above the first opening, `#` comments and lines marked "barred" are
+    passed over.
+    """
+    from charset_normalizer import from_path
+
+    if Path(path).stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for openings")
+    boards = []
+    text = str(from_path(path).best() or "").translate({0x2013: "-", 0x2212: "-", 0xD7: "x"})
+    for number, line in enumerate(text.splitlines(), 1):
+        if line.lstrip().startswith("#") or _BARRED.search(line) or not re.search(r"\w", line):
+            continue
+        try:
+            if board := _opening(line, rules):
+                boards.append(board)
+            elif boards:
+                raise ValueError(f"expected moves or a FEN, not {line[:60]!r}")
+        except ValueError as error:
+            raise ValueError(f"{path}, line {number}: {error}") from None
+    if not boards:
+        raise ValueError(f"{path} holds no openings: expected moves or a FEN on each line")
+    return boards
+
+
+def _opening(line: str, rules: Rules | None) -> Board | None:
+    if len(line) > _MAX_LINE:
+        raise ValueError(f"it is longer than {_MAX_LINE} characters")
+    fen = _FEN.search(line)
+    moves = _MOVE.findall(line, fen.end() if fen else 0)
+    return Board(fen[0] if fen else None, rules, moves) if fen or moves else None

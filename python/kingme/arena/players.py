@@ -1,0 +1,155 @@
+"""Who can play in a match: evaluators, random moves and users' own objects."""
+
+import random
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, field
+from typing import Any
+
+from kingme._core import Board, Move, Rules
+from kingme.models.evaluator import Evaluator, name_of, require_rules
+from kingme.search.engine import Engine
+from kingme.search.limits import Limit
+from kingme.support import parallel
+
+
+class ForfeitError(Exception):
+    """A player cannot go on with this game."""
+
+
+class Seat(ABC):
+    """One player at one board. A match has a seat for each game that it runs at a time."""
+
+    def new_game(self, seed: int) -> None:  # noqa: B027
+        """Called before each game."""
+
+    @abstractmethod
+    def choose(self, board: Board) -> Move | str | None: ...
+
+    def cpu_seconds(self) -> float:
+        """A clock that runs while this seat uses a processor."""
+        return time.thread_time()
+
+    def close(self) -> None:  # noqa: B027
+        """Called when the match is over."""
+
+
+class Player(ABC):
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @property
+    def threads(self) -> int:
+        return 1
+
+    @abstractmethod
+    def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
+        """`limit` holds unless the player has its own. A move may be `timeout` seconds late."""
+
+
+@dataclass(frozen=True)
+class Searcher(Player):
+    """An evaluator with its own limit or engine options."""
+
+    evaluator: Evaluator
+    limit: Limit | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    """The keyword arguments of `Engine`."""
+    label: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.label or getattr(self.evaluator, "kind", name_of(self.evaluator))
+
+    @property
+    def threads(self) -> int:
+        return int(self.options.get("threads", 1))
+
+    def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
+        require_rules(f"the player {self.name}", self.evaluator.rules, rules)
+        return _EngineSeat(self, self.limit or limit)
+
+
+class _EngineSeat(Seat):
+    def __init__(self, player: Searcher, limit: Limit) -> None:
+        # The table is cleared for every game, which would outlast a game of short searches.
+        short = limit.seconds is None and (limit.nodes or 3 ** (limit.depth or 0)) <= 20_000
+        self.engine = Engine(player.evaluator, **{"hash_mb": 1 if short else 16, **player.options})
+        self.limit = limit
+        self.clock = time.thread_time if player.threads == 1 else time.process_time
+
+    def new_game(self, seed: int) -> None:
+        self.engine.new_game(seed)
+
+    def choose(self, board: Board) -> Move | None:
+        if len(moves := board.legal_moves) == 1:
+            return moves[0]
+        return self.engine.search(board, **vars(self.limit)).move
+
+    def cpu_seconds(self) -> float:
+        return self.clock()
+
+
+class RandomMover(Player, Seat):
+    name = "random"
+
+    def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
+        return RandomMover()
+
+    def new_game(self, seed: int) -> None:
+        self.random = random.Random(seed)
+
+    def choose(self, board: Board) -> Move:
+        return self.random.choice(board.legal_moves)
+
+
+class UserPlayer(Player):
+    """A function from a board to a move, or an object with the method `choose(board)`.
+
+    It is called by one thread at a time, except that a call that hangs is left behind.
+    """
+
+    def __init__(self, mover: Any) -> None:
+        self.mover = mover
+        self.turn = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.mover, "name", name_of(self.mover)))
+
+    def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
+        choose = getattr(self.mover, "choose", self.mover)
+        return _UserSeat(choose, self.turn, (limit.seconds or 0) + timeout)
+
+
+class _UserSeat(Seat):
+    def __init__(
+        self, choose: Callable[[Board], Any], turn: threading.Lock, timeout: float
+    ) -> None:
+        self._choose, self._turn, self._timeout = choose, turn, timeout
+        self._spent = 0.0
+
+    def choose(self, board: Board) -> Move | str | None:
+        answer: Future[Move | str | None] = Future()
+        with self._turn:
+            threading.Thread(target=self._ask, args=(board.copy(), answer), daemon=True).start()
+            for pause in parallel.pauses(self._timeout):
+                if wait([answer], pause).done:
+                    return answer.result()
+        raise ForfeitError(f"gave no move within {self._timeout:g} seconds")
+
+    def _ask(self, board: Board, answer: Future[Move | str | None]) -> None:
+        try:
+            move = self._choose(board)
+        except BaseException as error:
+            answer.set_exception(ForfeitError(f"raised {type(error).__name__}: {error}"))
+        else:
+            self._spent += time.thread_time()
+            answer.set_result(move)
+
+    def cpu_seconds(self) -> float:
+        return self._spent

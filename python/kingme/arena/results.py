@@ -1,0 +1,127 @@
+"""What a match found."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from kingme._core import Board
+from kingme.arena import statistics
+from kingme.arena.statistics import SPRT
+from kingme.outcome import WIN, Outcome
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    board: Board
+    """The final board, with all the moves."""
+    outcome: Outcome
+    first_is_black: bool
+    forfeited: bool
+    cpu_seconds: tuple[float, float]
+    """Of the first player and the second."""
+    moves_made: tuple[int, int]
+
+    @property
+    def points(self) -> float:
+        """For the first player: 1, 1/2 or 0."""
+        return 0.5 + self.outcome.value / WIN * (0.5 if self.first_is_black else -0.5)
+
+
+@dataclass
+class MatchResult:
+    """Everything is from the first player's side. Intervals are 95%, over pairs of games."""
+
+    names: tuple[str, str]
+    seed: int
+    sprt: SPRT | None = None
+    games: list[PlayedGame] = field(default_factory=list, repr=False)
+    pairs: list[int] = field(default_factory=lambda: [0] * 5)
+    """How many pairs earned 0, 1/2, 1, 1 1/2 and 2 points."""
+
+    def add(self, pair: list[PlayedGame]) -> None:
+        self.games += pair
+        self.pairs[round(2 * sum(game.points for game in pair))] += 1
+
+    def _count(self, points: float) -> int:
+        return sum(game.points == points for game in self.games)
+
+    @property
+    def wins(self) -> int:
+        return self._count(1)
+
+    @property
+    def draws(self) -> int:
+        return self._count(0.5)
+
+    @property
+    def losses(self) -> int:
+        return self._count(0)
+
+    @property
+    def score(self) -> float:
+        """The share of the points, with a draw worth half."""
+        return (self.wins + self.draws / 2) / len(self.games)
+
+    @property
+    def score_interval(self) -> tuple[float, float]:
+        return statistics.score_interval(self.pairs)
+
+    @property
+    def elo(self) -> float:
+        return statistics.elo_of(self.score)
+
+    @property
+    def elo_interval(self) -> tuple[float, float]:
+        low, high = map(statistics.elo_of, self.score_interval)
+        return low, high
+
+    @property
+    def verdict(self) -> str | None:
+        """The sequential test's "H1" or "H0", if it reached one."""
+        return self.sprt.verdict(self.pairs) if self.sprt else None
+
+    @property
+    def forfeits(self) -> list[str]:
+        return [game.outcome.reason for game in self.games if game.forfeited]
+
+    @property
+    def cpu_per_move(self) -> tuple[float, float]:
+        """The processor seconds that each player really used for a move, forced ones included."""
+        first, second = (
+            sum(game.cpu_seconds[side] for game in self.games)
+            / max(sum(game.moves_made[side] for game in self.games), 1)
+            for side in (0, 1)
+        )
+        return first, second
+
+    def as_dict(self) -> dict[str, Any]:
+        """The figures, for JSON. An infinite Elo is None."""
+        plain = "names seed wins draws losses pairs score score_interval cpu_per_move verdict"
+        elo, low, high = (x if math.isfinite(x) else None for x in (self.elo, *self.elo_interval))
+        return {name: getattr(self, name) for name in plain.split()} | {
+            "games": len(self.games),
+            "elo": elo,
+            "elo_interval": [low, high],
+            "forfeits": self.forfeits,
+        }
+
+    def __str__(self) -> str:
+        (low, high), (elo_low, elo_high) = self.score_interval, self.elo_interval
+        first_cpu, second_cpu = self.cpu_per_move
+        lines = [
+            f"{self.names[0]} against {self.names[1]}: {self.wins} wins, {self.draws} draws, "
+            f"{self.losses} losses in {len(self.games)} games",
+            f"score {self.score:.1%} ({low:.1%} to {high:.1%}), "
+            f"Elo {self.elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})",
+            f"CPU time a move: {1000 * first_cpu:.2f} ms against {1000 * second_cpu:.2f} ms",
+        ]
+        if self.sprt:
+            found = {"H1": f"Elo {self.sprt.elo1:+g}", "H0": f"Elo {self.sprt.elo0:+g}"}
+            lines.append(
+                f"SPRT: {f'accepts {found[self.verdict]}' if self.verdict else 'undecided'}"
+            )
+        forfeits = self.forfeits
+        lines += [
+            f"forfeited {forfeits.count(why)}: {why}" for why in list(dict.fromkeys(forfeits))[:10]
+        ]
+        return "\n".join(lines)

@@ -1,0 +1,46 @@
+"""The `kingme` command."""
+
+import sys
+from typing import Any
+
+import click
+
+import kingme
+from kingme.cli.common import printable
+from kingme.cli.engine import engine
+from kingme.cli.match import match
+from kingme.cli.solve import solve
+from kingme.cli.train import train
+from kingme.cli.validate import validate
+
+_USER_ERRORS = (ValueError, OSError, ArithmeticError, MemoryError, kingme.NotCoveredError)
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        """Reports bad input in one line."""
+        try:
+            return super().invoke(context)
+        except BrokenPipeError:
+            raise
+        except click.UsageError as error:
+            message, status = error.format_message(), 2
+        except _USER_ERRORS as error:
+            message, status = str(error) or type(error).__name__, 1
+        except KeyboardInterrupt:
+            message, status = "interrupted", 130
+        click.echo(f"Error: {printable(' '.join(message.split()))}", err=True)
+        sys.exit(status)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[train, solve, validate, match, engine],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(kingme.__version__, prog_name="kingme")
+def main() -> None:
+    """Learn checkers by self-play, and check what was learned against exact values.
+
+    Values are from Black's side, from -100 to 100.
+    """

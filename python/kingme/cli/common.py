@@ -1,0 +1,99 @@
+"""Options and output that several commands share."""
+
+import functools
+import json
+import math
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import kingme
+from kingme import Rules, Solution
+from kingme.solver.whole_game import is_small
+
+Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+SMALL_TABLES = 4
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+threads_option = click.option("--threads", type=int, help="[default: every core]")
+seed_option = click.option("--seed", type=int, help="[default: random, and printed]")
+folder_option = click.option(
+    "--folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where endgame tables are kept.  [default: the user's cache folder]",
+)
+
+
+def options(*decorators: Decorator) -> Decorator:
+    return lambda command: functools.reduce(lambda f, add: add(f), reversed(decorators), command)
+
+
+def rules_options(command: Command) -> Command:
+    """Gives the command `rules`: a Rules, or None if no option was given."""
+
+    @functools.wraps(command)
+    def with_rules(**arguments: Any) -> None:
+        fields = {name: arguments.pop(name) for name in ("size", "rows", "kings", "forced_capture")}
+        chosen = given(fields)
+        command(rules=Rules(**chosen) if chosen else None, **arguments)
+
+    return options(
+        click.option("--size", type=click.IntRange(0, 1000), metavar="4|6|8", help="[default: 8]"),
+        click.option(
+            "--rows",
+            type=click.IntRange(0, 1000),
+            metavar="N",
+            help="Rows of men at the start.  [default: size/2 - 1]",
+        ),
+        click.option("--kings/--no-kings", default=None, help="[default: kings]"),
+        click.option("--forced-capture/--optional-capture", default=None, help="[default: forced]"),
+    )(with_rules)
+
+
+def given(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if value is not None}
+
+
+def show_progress() -> bool:
+    return sys.stderr.isatty()
+
+
+def ground_truth(
+    rules: Rules, max_pieces: int | None, folder: Path | None, threads: int | None
+) -> Solution:
+    """The whole game where that is small, and otherwise endgame tables."""
+    if max_pieces is None and not is_small(rules):
+        max_pieces = SMALL_TABLES
+    return kingme.solve(rules, max_pieces, folder=folder, threads=threads, progress=show_progress())
+
+
+def check_output(path: Path | None) -> None:
+    """Fails before the work rather than after it."""
+    if path is not None and not path.absolute().parent.is_dir():
+        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def _finite(figures: Any) -> Any:
+    if isinstance(figures, dict):
+        return {name: _finite(value) for name, value in figures.items()}
+    if isinstance(figures, list | tuple):
+        return [_finite(value) for value in figures]
+    return None if isinstance(figures, float) and not math.isfinite(figures) else figures
+
+
+def emit(as_json: bool, figures: Any, *paragraphs: object) -> None:
+    if as_json:
+        click.echo(json.dumps(_finite(figures), indent=2))
+    else:
+        click.echo(printable("\n\n".join(str(text) for text in paragraphs if text)))

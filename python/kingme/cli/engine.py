@@ -1,0 +1,37 @@
+"""`kingme engine`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+import kingme
+from kingme.cli import common
+from kingme.hub.server import Server
+
+
+@click.command()
+@click.argument("protocol", required=False, type=click.Choice(["hub"]))
+@click.option("--model", default="champion", help="A model file.")
+@click.option("--threads", default=1)
+@click.option("--hash-mb", default=16)
+@click.option("--max-pieces", type=int, help="Use endgame tables of up to this many pieces.")
+@common.folder_option
+def engine(
+    protocol: str | None,
+    model: str,
+    threads: int,
+    hash_mb: int,
+    max_pieces: int | None,
+    folder: Path | None,
+) -> None:
+    """Speak the Hub protocol on standard input and output.
+
+    Interfaces add the word "hub" when they start an engine, and it changes nothing.
+    """
+    evaluator = kingme.load(model)
+    tables = (
+        None if max_pieces is None else kingme.solve(evaluator.rules, max_pieces, folder=folder)
+    )
+    searcher = kingme.Engine(evaluator, threads, tables=tables, hash_mb=hash_mb)
+    Server(searcher, sys.stdout.buffer).serve(sys.stdin.buffer)

@@ -1,0 +1,95 @@
+"""`kingme solve`."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import kingme
+from kingme import Board, Rules, Solution, Tables
+from kingme.cli import common
+from kingme.solver.solution import mover_results
+from kingme.support.files import replacing
+
+
+def _verdict(solution: Solution, board: Board) -> dict[str, Any]:
+    return {"value": solution.value(board), "plies": solution.plies(board)}
+
+
+def in_words(value: float, plies: int | None = None) -> str:
+    if value == 0:
+        return "draw"
+    length = "" if plies is None else f" in {plies} {'ply' if plies == 1 else 'plies'}"
+    return f"{'Black' if value > 0 else 'White'} wins{length}"
+
+
+def _position(solution: Solution, board: Board) -> tuple[dict[str, Any], str]:
+    here = _verdict(solution, board)
+    moves = {
+        str(move): _verdict(solution, Board(board.fen(), board.rules, [move]))
+        for move in sorted(board.legal_moves)
+    }
+    lines = [f"{board.fen()}: {in_words(**here)}"]
+    lines += [f"  after {move:9} {in_words(**verdict)}" for move, verdict in moves.items()]
+    if (here["plies"] or 0) > 80:
+        lines.append("The solver has no move limit: the 80-ply rule might cut so long a win short.")
+    return {"fen": board.fen(), **here, "moves": moves}, "\n".join(lines)
+
+
+def _contents(solution: Solution) -> tuple[dict[str, Any], str]:
+    if isinstance(solution, Tables):
+        folder = solution.files[0].path.parent
+        lines = [
+            f"  {n} pieces: {count:15,} placements" for n, count in solution.placements.items()
+        ]
+        figures = {"folder": str(folder), "placements": solution.placements}
+        return figures, "\n".join([f"Tables in {folder}", *lines])
+    results = mover_results(solution.distances(solution.positions()))
+    losses, draws, wins = np.bincount(results + 1, minlength=3).tolist()
+    text = f"{len(solution):,} positions: the side to move wins {wins:,}, draws {draws:,} and loses {losses:,}"
+    return {"wins": wins, "draws": draws, "losses": losses}, text
+
+
+@click.command()
+@common.rules_options
+@click.option("--max-pieces", type=int, help="Build endgame tables of up to this many pieces.")
+@click.option("--fen", help="The position to report.  [default: the start, if it is covered]")
+@click.option("--verify", is_flag=True, help="Check every value against its successors' values.")
+@click.option("--export", type=common.FILE, help="Write positions, features and values to a .npz.")
+@click.option("--samples", type=int, help="How many positions to export.  [default: all]")
+@common.folder_option
+@common.threads_option
+@common.json_option
+def solve(
+    rules: Rules | None,
+    max_pieces: int | None,
+    fen: str | None,
+    verify: bool,
+    export: Path | None,
+    samples: int | None,
+    folder: Path | None,
+    threads: int | None,
+    as_json: bool,
+) -> None:
+    """Find exact values: of a whole small game, or of the endings of any."""
+    rules = rules or Rules()
+    board = Board(fen, rules)
+    common.check_output(export)
+    progress, start = common.show_progress(), time.perf_counter()
+    solution = kingme.solve(rules, max_pieces, folder=folder, threads=threads, progress=progress)
+    figures, text = _contents(solution)
+    figures |= {"positions": len(solution), "seconds": time.perf_counter() - start}
+    paragraphs = [text]
+    if verify:
+        figures["verified"] = kingme.verify(solution, threads, progress)
+        paragraphs.append(f"All {figures['verified']:,} stored values agree with their successors.")
+    if fen or board in solution:
+        figures["position"], text = _position(solution, board)
+        paragraphs.append(text)
+    if export:
+        arrays: dict[str, Any] = solution.export(samples)
+        with replacing(export) as file:
+            np.savez(file, **arrays)
+    common.emit(as_json, figures, *paragraphs)

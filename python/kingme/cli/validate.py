@@ -1,0 +1,37 @@
+"""`kingme validate`."""
+
+from pathlib import Path
+
+import click
+
+import kingme
+from kingme import Rules
+from kingme.cli import common
+
+
+@click.command()
+@click.argument("model")
+@common.rules_options
+@click.option("--depth", default=1, help="Plies of plain minimax.")
+@click.option("--max-pieces", type=int, help="Use endgame tables.  [default: 4 on 6x6 and 8x8]")
+@click.option("--samples", default=20_000, help="The most positions to mark.")
+@click.option("--seed", default=0, help="Of the sample.")
+@click.option("--mistakes", default=3, help="How many of the worst to show.")
+@common.folder_option
+@common.threads_option
+@common.json_option
+def validate(
+    model: str,
+    rules: Rules | None,
+    depth: int,
+    max_pieces: int | None,
+    folder: Path | None,
+    threads: int | None,
+    as_json: bool,
+    **sampling: int,
+) -> None:
+    """Compare MODEL, a file or "champion", with exact values."""
+    evaluator = kingme.load(model, rules)
+    solution = common.ground_truth(evaluator.rules, max_pieces, folder, threads)
+    report = kingme.validate(evaluator, solution, depth, fit=True, **sampling)
+    common.emit(as_json, report.as_dict(), report)

@@ -1,0 +1,199 @@
+"""kingme as a Hub engine."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from typing import IO
+
+import kingme
+from kingme._core import MAX_DEPTH, Board, StopFlag
+from kingme.hub import protocol
+from kingme.search.engine import Engine
+from kingme.search.found import Found
+from kingme.support import checks
+
+_DEFAULT_SECONDS = 1.0
+_PARAMS = {"threads": (1, 256), "hash-mb": (1, 1 << 16)}
+_RESERVE_SECONDS = 0.02
+_MOVES_TO_PLAN = 30
+
+
+def score_in_men(found: Found, board: Board) -> float:
+    """For the side to move. A win in n plies is 100 - n / 100, as Scan has it."""
+    value = found.value if board.turn == "black" else -found.value
+    if found.plies is not None:
+        return math.copysign(100 - found.plies / 100, value)
+    return math.atanh(value / 100)
+
+
+def time_limits(level: dict[str, float]) -> tuple[float | None, float | None]:
+    """The most seconds for this move, and the number to aim for."""
+    if "time" in level:
+        increment = level.get("inc", 0)
+        clock = max(level["time"] + increment - _RESERVE_SECONDS, 0.001)
+        share = clock / min(level.get("moves") or _MOVES_TO_PLAN, _MOVES_TO_PLAN) + 0.8 * increment
+        most = min(4 * share, 0.8 * clock, level.get("move-time", math.inf))
+        return max(most, 1e-4), max(min(share, most), 1e-4)
+    if "move-time" in level:
+        seconds = max(level["move-time"], 1e-4)
+        return seconds, 2 * seconds  # only a forced move is made early
+    return (None, None) if level else (_DEFAULT_SECONDS, _DEFAULT_SECONDS)
+
+
+class Server:
+    """Reads commands on the calling thread, and searches on another."""
+
+    def __init__(self, engine: Engine, output: IO[bytes]) -> None:
+        self._engine, self._output = engine, output
+        self._writing = threading.Lock()
+        self._board: Board | None = Board(rules=engine.evaluator.rules)
+        self._level: dict[str, float] = {}
+        self._level_used = False
+        self._stop = StopFlag()
+        self._searching: threading.Thread | None = None
+        self._ponder_timer: threading.Timer | None = None
+
+    def serve(self, commands: IO[bytes]) -> None:
+        """Until `quit`, or the end of the input."""
+        handlers: dict[str, Callable[[dict[str, str]], None]] = {
+            "hub": self._introduce,
+            "init": lambda _: self._send("ready"),
+            "ping": lambda _: self._send("pong"),
+            "set-param": self._set_param,
+            "new-game": self._new_game,
+            "pos": self._set_position,
+            "level": self._set_level,
+            "go": self._go,
+            "ponder-hit": self._ponder_hit,
+            "stop": lambda _: self._halt(),
+        }
+        try:
+            for line in protocol.read_lines(commands):
+                try:
+                    if line is None:
+                        self._board = None  # it may have been a position
+                        raise ValueError(f"a line must be under {protocol.MAX_LINE} bytes")
+                    command, arguments = protocol.parse_line(line)
+                    if command == "quit":
+                        break
+                    if command in handlers:  # the protocol says to ignore the rest
+                        handlers[command](arguments)
+                except (ValueError, MemoryError) as error:
+                    self._send("error", {"message": error})
+        finally:
+            self._halt()
+
+    def _send(self, command: str, arguments: dict[str, object] | None = None) -> None:
+        line = protocol.format_line(command, arguments or {})
+        with self._writing:
+            self._output.write(line.encode("ascii", "replace") + b"\n")
+            self._output.flush()
+
+    def _introduce(self, _: dict[str, str]) -> None:
+        self._send("id", {"name": "kingme", "version": kingme.__version__})
+        for name, (low, high) in _PARAMS.items():
+            value = self._engine.options[name.replace("-", "_")]
+            self._send(
+                "param", {"name": name, "value": value, "type": "int", "min": low, "max": high}
+            )
+        self._send("wait")
+
+    def _set_param(self, arguments: dict[str, str]) -> None:
+        if (name := arguments.get("name", "")) in _PARAMS:
+            self._halt()
+            options = self._engine.options | {
+                name.replace("-", "_"): int(arguments.get("value", ""))
+            }
+            self._engine = Engine(self._engine.evaluator, **options)
+
+    def _new_game(self, _: dict[str, str]) -> None:
+        self._halt()
+        self._engine.new_game()
+
+    def _set_position(self, arguments: dict[str, str]) -> None:
+        self._board = None
+        board = protocol.parse_position(arguments.get("pos", ""), self._engine.evaluator.rules)
+        for move in arguments.get("moves", "").split():
+            board.push(protocol.parse_move(move, board))
+        self._board = board
+
+    def _set_level(self, arguments: dict[str, str]) -> None:
+        """The `level` lines before one search add up, and hold until the next such line."""
+        level = {} if self._level_used else dict(self._level)
+        for name in ("depth", "nodes", "move-time", "moves", "time", "inc"):
+            if name in arguments:
+                level[name] = float(arguments[name])
+                checks.between(name, level[name], -1e15 if name == "time" else 0, 1e15)
+        if "infinite" in arguments:
+            level = {"depth": MAX_DEPTH}
+        self._level, self._level_used = level, False
+
+    def _go(self, arguments: dict[str, str]) -> None:
+        self._halt()
+        if self._board is None or not self._board.legal_moves:
+            raise ValueError("there is no position with a legal move to search")
+        # Whether a draw is claimed is the interface's business, and it wants a move.
+        board = (
+            Board(self._board.fen(), self._board.rules) if self._board.outcome() else self._board
+        )
+        self._level_used = True
+        self._stop = StopFlag()
+        seconds, aim = time_limits(self._level)
+        if "ponder" in arguments:
+            wait = min(filter(None, (seconds, aim)), default=threading.TIMEOUT_MAX)
+            self._ponder_timer = threading.Timer(min(wait, threading.TIMEOUT_MAX), self._stop.set)
+            seconds = aim = None
+        aim = None if "analyze" in arguments else aim
+        self._searching = threading.Thread(
+            target=self._search, args=(board, self._level, seconds, aim)
+        )
+        self._searching.start()
+
+    def _ponder_hit(self, _: dict[str, str]) -> None:
+        if self._ponder_timer and self._ponder_timer.ident is None:
+            self._ponder_timer.start()
+
+    def _halt(self) -> None:
+        self._stop.set()
+        if self._ponder_timer:
+            self._ponder_timer.cancel()
+        if self._searching:
+            self._searching.join()
+
+    def _search(
+        self, board: Board, level: dict[str, float], seconds: float | None, aim: float | None
+    ) -> None:
+        start = time.perf_counter()
+
+        def inform(found: Found) -> None:
+            spent = time.perf_counter() - start
+            self._send(
+                "info",
+                {
+                    "depth": found.depth,
+                    "score": f"{score_in_men(found, board):.2f}",
+                    "nodes": found.nodes,
+                    "time": f"{spent:.3f}",
+                    "nps": f"{found.nodes / max(spent, 1e-6) / 1e6:.1f}",
+                    "pv": " ".join(map(protocol.format_move, found.pv)),
+                },
+            )
+
+        try:
+            found = self._engine.search(
+                board,
+                max(min(int(level.get("depth", MAX_DEPTH)), MAX_DEPTH), 1),
+                nodes=max(int(level["nodes"]), 1) if "nodes" in level else None,
+                seconds=seconds,
+                aim=aim,
+                stop=self._stop,
+                report=lambda found: inform(found) if found.nodes > 100_000 else None,
+            )
+        except ValueError as error:
+            self._send("error", {"message": error})
+            return
+        inform(found)
+        self._send(
+            "done", dict(zip(("move", "ponder"), map(protocol.format_move, found.pv), strict=False))
+        )

@@ -1,0 +1,1 @@
+"""Representations of V': what turns a board into a value."""

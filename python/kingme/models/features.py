@@ -1,0 +1,95 @@
+"""The feature vectors of a batch of boards: all that a generalizer sees of them."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from kingme.outcome import WIN
+from kingme.support.types import Array, Floats, Ints
+
+Rows = slice | Array
+_Self = TypeVar("_Self")
+
+
+class Features(Protocol):
+    def __len__(self) -> int: ...
+
+    def __getitem__(self: _Self, rows: Rows) -> _Self: ...
+
+    def predict(self, weights: Floats) -> Floats:
+        """V' of each row."""
+        ...
+
+
+def pick(array: Array, rows: Rows) -> Array:
+    """array[rows], by NumPy's fastest way."""
+    if isinstance(rows, slice):
+        return array[rows]
+    return array.compress(rows, axis=0) if rows.dtype == bool else array.take(rows, axis=0)
+
+
+@dataclass(frozen=True)
+class Dense:
+    """One row of numbers for each board, with x0 = 1 first."""
+
+    matrix: Floats
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    def __getitem__(self, rows: Rows) -> "Dense":
+        return Dense(pick(self.matrix, rows))
+
+    def predict(self, weights: Floats) -> Floats:
+        return self.matrix @ weights
+
+    def squared_lengths(self) -> Floats:
+        lengths: Floats = np.einsum("ij,ij->i", self.matrix, self.matrix)
+        return lengths
+
+    def weigh(self, amounts: Floats, scratch: Floats) -> tuple[Rows, Floats]:
+        """Which weights the rows touch, and for each the sum of amount * x.
+
+        `scratch` is a zero for each weight, and is left as it was found.
+        """
+        return slice(None), amounts @ self.matrix
+
+    def uses(self, scratch: Floats) -> Floats | int:
+        """For each weight that `weigh` names, the number of rows that touch it."""
+        return len(self)
+
+
+@dataclass(frozen=True)
+class Sparse:
+    """Rows that are 0 except in a few columns, where they are all +1 or all -1."""
+
+    columns: Ints
+    signs: Ints
+    squashed: bool = False
+    """Whether V' is 100 tanh(w . x / 100) rather than w . x."""
+
+    def __len__(self) -> int:
+        return len(self.signs)
+
+    def __getitem__(self, rows: Rows) -> "Sparse":
+        return replace(self, columns=pick(self.columns, rows), signs=pick(self.signs, rows))
+
+    def predict(self, weights: Floats) -> Floats:
+        sums: Floats = np.einsum("ij->i", weights.take(self.columns)) * self.signs
+        return WIN * np.tanh(sums / WIN) if self.squashed else sums
+
+    def squared_lengths(self) -> int:
+        return int(self.columns.shape[1])
+
+    def weigh(self, amounts: Floats, scratch: Floats) -> tuple[Rows, Floats]:
+        """As for Dense. A weight may be named several times, each time with its whole sum."""
+        touched = self.columns.ravel()
+        signed = (amounts * self.signs).astype(scratch.dtype, copy=False)
+        np.add.at(scratch, touched, signed.repeat(self.columns.shape[1]))
+        sums = scratch.take(touched)
+        scratch[touched] = 0
+        return touched, sums
+
+    def uses(self, scratch: Floats) -> Floats | int:
+        return self.weigh(self.signs.astype(scratch.dtype), scratch)[1]

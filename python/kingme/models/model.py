@@ -1,0 +1,100 @@
+"""An evaluator with weights that can be learned and saved."""
+
+import copy
+from abc import abstractmethod
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kingme import _core
+from kingme._core import Rules
+from kingme.models.evaluator import Evaluator
+from kingme.models.features import Features
+from kingme.support.files import Format
+from kingme.support.types import Floats, PathLike, Positions
+
+MODEL_FORMAT = Format("model", version=1, max_bytes=1 << 28)
+_Self = TypeVar("_Self", bound="Model")
+
+
+def rules_as_dict(rules: Rules) -> dict[str, Any]:
+    return {name: getattr(rules, name) for name in ("size", "rows", "kings", "forced_capture")}
+
+
+class Model(Evaluator):
+    kind: ClassVar[str]
+    dtype: ClassVar[type[np.floating[Any]]] = np.float32
+    weight_limit: ClassVar[float] = 1e9
+
+    def __init__(self, rules: Rules, size: int, weights: ArrayLike | None) -> None:
+        super().__init__(rules)
+        self._size = size
+        self._adopt(np.zeros(size, self.dtype) if weights is None else weights)
+
+    def _adopt(self, weights: ArrayLike) -> None:
+        with np.errstate(over="ignore"):
+            array = np.array(weights, self.dtype)
+        self._check(array)
+        array.flags.writeable = False
+        self._weights = array
+
+    def _check(self, weights: Floats) -> None:
+        if weights.shape != (self._size,):
+            raise ValueError(
+                f"this {self.kind} model has {self._size} weights, not the shape {weights.shape}"
+            )
+        if not -self.weight_limit < weights.min() <= weights.max() < self.weight_limit:
+            raise ValueError(f"weights must be finite, and smaller than {self.weight_limit:g}")
+
+    @property
+    def weights(self) -> Floats:
+        """Read-only: `with_weights` makes a model with others."""
+        return self._weights
+
+    @property
+    def named_weights(self) -> dict[str, float]:
+        """The weights by name, for the models that have few enough to name."""
+        return {}
+
+    def with_weights(self: _Self, weights: ArrayLike) -> _Self:
+        other = copy.copy(self)
+        other._adopt(weights)
+        return other
+
+    @abstractmethod
+    def encode(self, positions: Positions) -> Features:
+        """The feature vectors of a batch."""
+
+    def _compile(self) -> _core.Evaluator | None:
+        return None
+
+    @cached_property
+    def native(self) -> _core.Evaluator | None:
+        return self._compile()
+
+    def values(self, positions: Positions) -> Floats:
+        if self.native is None:
+            return self.encode(positions).predict(self.weights)
+        return self.native.values(positions)
+
+    def options(self) -> dict[str, Any]:
+        """The arguments that make this model again, besides its rules and weights."""
+        return {}
+
+    def save(self, path: PathLike) -> None:
+        """Write the model to a file, atomically. `kingme.load` reads it."""
+        header = {"model": self.kind, "rules": rules_as_dict(self.rules), "options": self.options()}
+        MODEL_FORMAT.write(path, header, {"weights": self.weights})
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "native"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._weights.flags.writeable = False
+
+    def __repr__(self) -> str:
+        named = ", ".join(f"{name}={weight:.4g}" for name, weight in self.named_weights.items())
+        return f"<{self.kind} model for {self.rules}: {named or f'{len(self.weights):,} weights'}>"

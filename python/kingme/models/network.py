@@ -1,0 +1,119 @@
+"""A small neural network. The core runs it in integers, and this is the form that is trained."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from kingme import _core, batch
+from kingme._core import NETWORK_HEADS, NETWORK_WIDTHS, PIECES_PER_HEAD, Rules
+from kingme.models.features import Rows, pick
+from kingme.models.model import Model
+from kingme.outcome import WIN
+from kingme.support.types import Array, Floats, Ints, Positions
+
+# A layer is a matrix with a row for each input, and a last row of biases.
+_SHAPES = [(inputs + 1, outputs) for inputs, outputs in itertools.pairwise(NETWORK_WIDTHS)]
+_SIZES = [rows * columns for rows, columns in _SHAPES]
+FIRST_SIZE, HEAD_SIZE = _SIZES[0], sum(_SIZES[1:])
+
+
+def layers_of(weights: Floats) -> list[Floats]:
+    """Views of the first layer, and of each later one as a stack with one matrix for each head."""
+    heads = weights[FIRST_SIZE:].reshape(NETWORK_HEADS, HEAD_SIZE)
+    ends = itertools.accumulate(_SIZES[1:])
+    return [weights[:FIRST_SIZE].reshape(1, *_SHAPES[0])] + [
+        heads[:, end - size : end].reshape(-1, *shape)
+        for end, size, shape in zip(ends, _SIZES[1:], _SHAPES[1:], strict=True)
+    ]
+
+
+class Pass:
+    """One run of a batch through the network, kept so that its gradient can be taken."""
+
+    def __init__(self, weights: Floats, planes: Array) -> None:
+        pieces = np.bitwise_count(planes[:, 0] | planes[:, 1] | planes[:, 2] | planes[:, 3])
+        heads = ((pieces.astype(np.int8) - 1) // PIECES_PER_HEAD).clip(0, NETWORK_HEADS - 1)
+        self._order = heads.argsort(kind="stable")
+        edges = [0, *np.bincount(heads, minlength=NETWORK_HEADS).cumsum().tolist()]
+        by_head = list(itertools.starmap(slice, itertools.pairwise(edges)))
+        self._layers = layers_of(weights)
+        self._groups = [[slice(None)]] + [by_head] * (len(self._layers) - 1)
+        self._inputs: list[Floats] = []
+        self._sums: list[Floats] = []
+
+        signal = batch.bits(planes.take(self._order, axis=0)).astype(np.float32)
+        for layer, groups in zip(self._layers, self._groups, strict=True):
+            if self._sums:
+                signal = self._sums[-1].clip(0, 1)
+            sums = np.empty((len(signal), layer.shape[2]), np.float32)
+            for matrix, rows in zip(layer, groups, strict=True):
+                np.matmul(signal[rows], matrix[:-1], out=sums[rows])
+                sums[rows] += matrix[-1]
+            self._inputs.append(signal)
+            self._sums.append(sums)
+        self.output = np.empty(len(planes), np.float32)
+        """The mover's value, from -1 to 1."""
+        self.output[self._order] = np.tanh(self._sums[-1][:, 0])
+
+    def gradient(self, errors: Floats) -> Floats:
+        """For each weight, the sum of error * d(output before the tanh) / d(weight)."""
+        gradient = np.empty(FIRST_SIZE + NETWORK_HEADS * HEAD_SIZE, np.float32)
+        blame = errors.take(self._order)[:, None]
+        ones = np.ones(len(blame), np.float32)
+        for depth, slopes in reversed(list(enumerate(layers_of(gradient)))):
+            signal = self._inputs[depth]
+            earlier = np.empty_like(signal)
+            for matrix, slope, rows in zip(
+                self._layers[depth], slopes, self._groups[depth], strict=True
+            ):
+                np.matmul(signal[rows].T, blame[rows], out=slope[:-1])
+                np.matmul(ones[rows], blame[rows], out=slope[-1])
+                if depth:
+                    np.dot(blame[rows], matrix[:-1].T, out=earlier[rows])
+            if depth:
+                earlier *= signal == self._sums[depth - 1]  # a clipped unit passes nothing back
+                blame = earlier
+        return gradient
+
+
+@dataclass(frozen=True)
+class Planes:
+    """The network's 128 inputs as four words: the men and the kings of the mover and the other."""
+
+    words: Array
+    signs: Ints
+
+    def __len__(self) -> int:
+        return len(self.signs)
+
+    def __getitem__(self, rows: Rows) -> "Planes":
+        return Planes(pick(self.words, rows), pick(self.signs, rows))
+
+    def predict(self, weights: Floats) -> Floats:
+        values: Floats = WIN * Pass(weights, self.words).output * self.signs
+        return values
+
+
+class Network(Model):
+    """Without `weights`, it starts from random ones that `seed` fixes."""
+
+    kind = "network"
+    weight_limit = 16
+
+    def __init__(self, rules: Rules, weights: ArrayLike | None = None, seed: int = 0) -> None:
+        size = FIRST_SIZE + NETWORK_HEADS * HEAD_SIZE
+        if weights is None:
+            random = np.random.default_rng(seed)
+            weights = np.zeros(size, np.float32)
+            for layer in layers_of(weights):
+                layer[:] = random.normal(0, 0.7 * layer.shape[1] ** -0.5, layer.shape[1:])
+                layer[:, -1] = 0.2 if layer.shape[2] > 1 else 0
+        super().__init__(rules, size, weights)
+
+    def encode(self, positions: Positions) -> Planes:
+        return Planes(_core.mover_planes(positions, self.rules), batch.signs(positions))
+
+    def _compile(self) -> _core.Evaluator:
+        return _core.network(self.rules, self.weights)

@@ -1,0 +1,68 @@
+"""Tables come in slices: one for each count of men and kings of the mover and its opponent."""
+
+from collections.abc import Iterator
+from math import comb
+from typing import NamedTuple
+
+from kingme._core import Rules
+
+
+class Material(NamedTuple):
+    men: int
+    kings: int
+    other_men: int
+    other_kings: int
+
+    def swapped(self) -> "Material":
+        return Material(*self[2:], *self[:2])
+
+    def pair(self) -> list["Material"]:
+        """Quiet moves lead back and forth between these, so they are solved together."""
+        return sorted({self, self.swapped()}, reverse=True)
+
+    def size(self, rules: Rules) -> int:
+        """The number of placements: no man stands on its king row."""
+        row = rules.size // 2 * rules.kings
+        # The mover's men on its own back row do not take a square from the other side's men.
+        men = sum(
+            comb(row, home)
+            * comb(rules.squares - 2 * row, self.men - home)
+            * comb(rules.squares - row - (self.men - home), self.other_men)
+            for home in range(self.men + 1)
+        )
+        free = rules.squares - self.men - self.other_men
+        return men * comb(free, self.kings) * comb(free - self.kings, self.other_kings)
+
+
+def most_a_side(rules: Rules) -> int:
+    return rules.rows * rules.size // 2
+
+
+def materials(rules: Rules, max_pieces: int) -> Iterator[Material]:
+    sides = [
+        (pieces - kings, kings)
+        for pieces in range(1, min(most_a_side(rules), max_pieces) + 1)
+        for kings in range(pieces + 1 if rules.kings else 1)
+    ]
+    return (Material(*a, *b) for a in sides for b in sides if sum(a + b) <= max_pieces)
+
+
+def placements(rules: Rules, max_pieces: int) -> int:
+    return sum(material.size(rules) for material in materials(rules, max_pieces))
+
+
+def build_order(rules: Rules, max_pieces: int) -> list[Material]:
+    """The first slice of each pair. A capture or a crowning always leads to an earlier pair."""
+    firsts = (m for m in materials(rules, max_pieces) if m >= m.swapped())
+    return sorted(firsts, key=lambda m: (sum(m), m.men + m.other_men, -m.size(rules), m))
+
+
+def leads_to(source: Material, target: Material) -> bool:
+    """Whether a game can get from one pair to the other."""
+    return any(
+        t.men <= source.men
+        and t.other_men <= source.other_men
+        and t.men + t.kings <= source.men + source.kings
+        and t.other_men + t.other_kings <= source.other_men + source.other_kings
+        for t in target.pair()
+    )

@@ -1,0 +1,112 @@
+"""The questions that every set of exact values answers."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from kingme import batch
+from kingme._core import Board, Move, Rules
+from kingme.outcome import WIN
+from kingme.solver.retrograde import DRAW
+from kingme.support import checks
+from kingme.support.types import Array, Floats, Ints, Mask, Positions
+
+NOT_COVERED = -2
+
+
+class NotCoveredError(LookupError):
+    """The solution says nothing about this position."""
+
+
+def mover_results(plies: Ints) -> Ints:
+    """1 where the side to move wins, -1 where it loses, and 0 for a draw."""
+    return np.where(plies == DRAW, 0, 2 * (plies % 2) - 1)
+
+
+class Solution(ABC):
+    """Exact values, with endless play as a draw.
+
+    A board's history plays no part. A win that needs 80 plies with no capture and no man moved is
+    a win here, though a real game would be drawn first.
+    """
+
+    rules: Rules
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """The number of positions, with the side to move."""
+
+    @abstractmethod
+    def positions(self, numbers: Ints | None = None) -> Positions:
+        """The positions with these numbers, from 0 to len(self) - 1, or all of them."""
+
+    @abstractmethod
+    def _probe(self, positions: Positions) -> Ints:
+        """Plies to the end, DRAW or NOT_COVERED."""
+
+    @abstractmethod
+    def _scope(self) -> str:
+        """Which positions are covered, in words."""
+
+    def covers(self, positions: Positions) -> Mask:
+        covered: Mask = self._probe(positions) != NOT_COVERED
+        return covered
+
+    def __contains__(self, board: Board) -> bool:
+        return bool(self.covers(self._pack(board))[0])
+
+    def distances(self, positions: Positions) -> Ints:
+        """Plies to the end for a batch: odd if the side to move wins, and -1 for a draw."""
+        plies = self._probe(positions)
+        if len(plies) and plies.min() == NOT_COVERED:
+            fen = batch.unpack(positions[[plies.argmin()]], self.rules)[0].fen()
+            raise NotCoveredError(f"{fen} is not covered: these values are for {self._scope()}")
+        return plies
+
+    def values(self, positions: Positions) -> Floats:
+        """+100, 0 or -100 for each position of a batch, from Black's side."""
+        values: Floats = WIN * (mover_results(self.distances(positions)) * batch.signs(positions))
+        return values
+
+    def value(self, board: Board) -> float:
+        return float(self.values(self._pack(board))[0])
+
+    def plies(self, board: Board) -> int | None:
+        """How long the game lasts if the winner hurries and the loser holds out; None if drawn."""
+        plies = int(self.distances(self._pack(board))[0])
+        return None if plies == DRAW else plies
+
+    def best_moves(self, board: Board) -> list[Move]:
+        """The moves that keep the value: the fastest wins first, or the slowest losses."""
+        position = self._pack(board)
+        result = mover_results(self.distances(position))[0]
+        plies = self.distances(batch.successors(position, self.rules)[0])
+        moves = board.legal_moves
+        keeps = mover_results(plies) == -result
+        return [moves[i] for i in np.argsort(result * plies, kind="stable") if keeps[i]]
+
+    def choose(self, board: Board) -> Move:
+        """A best move, so that a solution can play in a match."""
+        return self.best_moves(board)[0]
+
+    def sample(self, count: int | None, seed: int = 0) -> Positions:
+        """`count` different positions, drawn evenly. All of them, if there are no more."""
+        if count is not None:
+            checks.whole("the sample size", count, 1)
+        if count is None or count >= len(self):
+            return self.positions()
+        return self.positions(np.random.default_rng(seed).choice(len(self), count, replace=False))
+
+    def export(self, count: int | None = None, seed: int = 0) -> dict[str, Array]:
+        """A sample, or everything, as arrays: positions, features, values and plies."""
+        positions = self.sample(count, seed)
+        return {
+            "positions": positions,
+            "features": batch.features(positions, self.rules),
+            "values": self.values(positions),
+            "plies": self.distances(positions),
+        }
+
+    def _pack(self, board: Board) -> Positions:
+        checks.instance("board", board, Board)
+        return batch.pack(board, self.rules)

@@ -1,0 +1,89 @@
+"""Atomic writes, and the versioned archive that holds models and checkpoints."""
+
+import contextlib
+import json
+import os
+import uuid
+import zipfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from kingme._core import DamagedFileError
+from kingme.support.types import Array, PathLike
+
+_HEADER = "header.json"
+
+
+@contextlib.contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` only once it is whole."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}.part")
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
+
+
+class Format:
+    """A zip file of one JSON header and NumPy arrays. Reading it runs no code."""
+
+    def __init__(self, name: str, version: int, max_bytes: int, compress: bool = True) -> None:
+        self.name, self.version, self.max_bytes = name, version, max_bytes
+        self.compression = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+
+    def write(self, path: PathLike, header: Mapping[str, Any], arrays: Mapping[str, Array]) -> None:
+        whole = {"format": f"kingme {self.name}", "version": self.version, **header}
+        with replacing(path) as file, zipfile.ZipFile(file, "w", self.compression) as archive:
+            with archive.open(_HEADER, "w") as member:
+                member.write(json.dumps({**whole, "arrays": list(arrays)}).encode())
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+
+    @contextlib.contextmanager
+    def read(self, path: PathLike) -> Iterator[tuple[dict[str, Any], dict[str, Array]]]:
+        """Gives the header and arrays. An error in the `with` block is blamed on the file too."""
+        with Path(path).open("rb") as file:
+            try:
+                yield self._unpack(file)
+            except Exception as error:  # zipfile, zlib, json and NumPy each have their own
+                cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+                if isinstance(error, zipfile.BadZipFile):
+                    cause = f"it is cut short, changed or of another kind ({error})"
+                raise DamagedFileError(f"cannot read the {self.name} {path}: {cause}") from None
+
+    def _unpack(self, file: BinaryIO) -> tuple[dict[str, Any], dict[str, Array]]:
+        with zipfile.ZipFile(file) as archive:
+            if sum(member.file_size for member in archive.infolist()) > self.max_bytes:
+                raise ValueError(f"it unpacks to more than {self.max_bytes:,} bytes")
+            header = json.loads(archive.read(_HEADER))
+            if header["format"] != f"kingme {self.name}":
+                raise ValueError(f"it is a {header['format']!r} file")
+            if header["version"] != self.version:
+                raise ValueError(
+                    f"it has format version {header['version']!r}, and this kingme reads "
+                    f"version {self.version}: upgrade kingme"
+                )
+            arrays = {}
+            for name in header["arrays"]:
+                with archive.open(f"{name}.npy") as member:
+                    arrays[name] = np.lib.format.read_array(member, allow_pickle=False)
+                    if member.read(1):  # reaching the end is what checks the checksum
+                        raise ValueError(f"the array {name!r} has the wrong length")
+            return header, arrays

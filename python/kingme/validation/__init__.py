@@ -1,0 +1,1 @@
+"""How close an evaluator comes to perfect play."""

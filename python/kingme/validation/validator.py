@@ -1,0 +1,118 @@
+"""Validates an evaluator against a solution."""
+
+import numpy as np
+
+from kingme import batch
+from kingme._core import MAX_DEPTH, Board
+from kingme.learning.experiment_generator import RandomOpenings, draw_seeds
+from kingme.learning.performance_system import SelfPlay
+from kingme.models.evaluator import Evaluator, require_rules
+from kingme.models.linear import Linear, material
+from kingme.models.model import Model
+from kingme.solver.solution import Solution
+from kingme.solver.whole_game import WholeGame
+from kingme.support import checks, segments
+from kingme.support.types import Positions
+from kingme.validation.best_fit import best_fit
+from kingme.validation.grading import Exam, Marks, Score, choices
+from kingme.validation.perfect_opponent import result_against_perfect
+from kingme.validation.report import Mistake, Report
+
+_POSITIONS_PER_GAME = 5
+_FIT_SAMPLE = 100_000
+
+
+def validate(
+    evaluator: Evaluator,
+    solution: Solution,
+    depth: int = 1,
+    *,
+    samples: int = 20_000,
+    seed: int = 0,
+    mistakes: int = 3,
+    fit: bool = True,
+) -> Report:
+    """Score plain minimax to `depth` plies with this evaluator against the exact values.
+
+    A solution of more than `samples` positions is sampled, and the figures come with intervals.
+    `fit=False` leaves out the best-fit baseline, which is the slowest part.
+    """
+    checks.instance("evaluator", evaluator, Evaluator)
+    checks.instance("solution", solution, Solution)
+    checks.whole("depth", depth, 1, MAX_DEPTH)
+    checks.whole("seed", seed, 0)
+    checks.whole("mistakes", mistakes, 0)
+    require_rules("the evaluator", evaluator.rules, solution.rules)
+    whole = isinstance(solution, WholeGame)
+    exam = Exam(solution, solution.sample(samples, seed), sampled=samples < len(solution))
+
+    fitted = None
+    if fit and isinstance(evaluator, Model):
+        # A fit is not marked on the sample that it saw.
+        lesson = (
+            Exam(solution, solution.sample(_FIT_SAMPLE, seed + 1), True) if exam.sampled else exam
+        )
+        fitted = best_fit(evaluator, lesson.positions, lesson.exact)
+
+    def report(exam: Exam, against_perfect: dict[str, str], in_play: Report | None) -> Report:
+        marks = exam.mark(evaluator, depth)
+        return Report(
+            **vars(marks.score()),
+            depth=depth,
+            zero=exam.mark(Linear(solution.rules), depth).score(),
+            best_fit=fitted and exam.mark(fitted, depth).score(),
+            against_perfect=against_perfect,
+            mistakes=_worst(marks, solution, mistakes),
+            by_material={} if whole else _by_material(marks),
+            in_play=in_play,
+        )
+
+    results = {}
+    if solution.rules.size < 8 and Board(rules=solution.rules) in solution:
+        results = {
+            side: result_against_perfect(lambda p: choices(evaluator, p, depth), solution, sign)
+            for side, sign in (("black", 1), ("white", -1))
+        }
+    if whole:
+        return report(exam, results, None)
+    played = positions_in_play(solution, max(samples // _POSITIONS_PER_GAME, 1), seed)
+    return report(exam, results, report(Exam(solution, played, True), {}, None))
+
+
+def positions_in_play(solution: Solution, games: int, seed: int) -> Positions:
+    """One covered position from each game that reaches any, so that they are independent.
+
+    The piece count plays the games: every evaluator is then marked on the same positions.
+    """
+    player, random = material(solution.rules), np.random.default_rng([seed, 1])
+    starts = RandomOpenings().propose(player, games, random)
+    system = SelfPlay(depth=2, exploration=0.05, extensions=True, patience=20)
+    traces = system.play(player, starts, draw_seeds(random, games))
+    covered = random.permutation(np.flatnonzero(solution.covers(traces.boards)))
+    game_of = segments.owners(segments.offsets_of(traces.lengths))
+    return traces.boards[covered[np.unique(game_of[covered], return_index=True)[1]]]
+
+
+def _by_material(marks: Marks) -> dict[str, Score]:
+    counts = np.sort(np.bitwise_count(marks.exam.positions[:, :2]), axis=1)
+    kinds = sorted(np.unique(counts, axis=0).tolist(), key=sum)
+    return {
+        f"{more}v{fewer}": marks.score((counts == (fewer, more)).all(axis=1))
+        for fewer, more in kinds
+    }
+
+
+def _worst(marks: Marks, solution: Solution, count: int) -> list[Mistake]:
+    """The choices that cost most, and among those the ones that V' most misjudges."""
+    exam = marks.exam
+    costs = marks.mean_of_picked(exam.costs)
+    mistakes = []
+    for i in np.lexsort((-abs(marks.estimates - exam.exact), -costs))[:count]:
+        if costs[i] > 0:
+            board = batch.unpack(exam.positions[[i]], exam.rules)[0]
+            moves = slice(exam.offsets[i], exam.offsets[i + 1])
+            worst = int((exam.costs[moves] * marks.picked[moves]).argmax())
+            value, after = float(exam.exact[i]), float(exam.move_values[moves][worst])
+            best = solution.best_moves(board)
+            mistakes.append(Mistake(board, board.legal_moves[worst], best, value, after))
+    return mistakes
