@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include "bindings/casters.hpp"
 #include "board/packed.hpp"
 #include "support/interrupt.hpp"
 
@@ -74,7 +75,7 @@ template <class T> py::array to_array(std::vector<T> items) {
 }
 
 // Lets one Python thread stop the core's work on another.
-struct StopFlag {
+struct StopFlag : Exposed {
     std::atomic<bool> raised = false;
 };
 

@@ -5,8 +5,9 @@
 
 #include "bindings/arrays.hpp"
 #include "bindings/bindings.hpp"
+#include "board/actions.hpp"
 #include "board/game.hpp"
-#include "eval/features.hpp"
+#include "eval/library.hpp"
 #include "selfplay/play.hpp"
 
 namespace kingme::bindings {
@@ -121,6 +122,35 @@ void bind_batch(py::module_& module) {
                 });
         },
         "positions"_a, "rules"_a, "The six features of each position, as an (n, 6) array.");
+    module.attr("FEATURE_NAMES") = py::tuple(py::cast(library_names));
+    module.def(
+        "library_features",
+        [](const py::object& positions, const Rules& rules) {
+            return map_positions<int>(positions, rules, library_size,
+                                      [&](const Position& p, int* out) KINGME_INLINE_LAMBDA {
+                                          std::ranges::copy(library_features(p, rules), out);
+                                      });
+        },
+        "positions"_a, "rules"_a);
+    module.def(
+        "squares",
+        [](const py::object& positions, const Rules& rules) {
+            const int squares = rules.square_count();
+            return map_positions<std::int8_t>(
+                positions, rules, squares,
+                [&](const Position& p, std::int8_t* out) KINGME_INLINE_LAMBDA {
+                    const Packed sets = pack(p, rules);
+                    std::array<std::int8_t, max_squares> contents;
+                    for (int i = 0; i < max_squares; ++i) {
+                        contents[i] = static_cast<std::int8_t>(
+                            (((sets.blacks >> i) & 1) - ((sets.whites >> i) & 1))
+                            << ((sets.kings >> i) & 1));
+                    }
+                    std::copy_n(contents.begin(), squares, out);
+                });
+        },
+        "positions"_a, "rules"_a,
+        "One column for each square: 1 and 2 are Black's men and kings, -1 and -2 White's.");
     module.def(
         "mirror",
         [](const py::object& positions, const Rules& rules) {
@@ -136,13 +166,8 @@ void bind_batch(py::module_& module) {
         [](const py::object& positions, const Rules& rules) {
             return map_positions<std::uint32_t>(
                 positions, rules, 4,
-                [&](const Position& p, std::uint32_t* out) KINGME_INLINE_LAMBDA {
-                    const Position seen = p.for_mover(rules);
-                    for (const Bitboard kind : {~seen.kings, seen.kings}) {
-                        *out++ = rules.compress(seen.own & kind);
-                        *out++ = rules.compress(seen.other & kind);
-                    }
-                });
+                [&](const Position& p, std::uint32_t* out)
+                    KINGME_INLINE_LAMBDA { std::ranges::copy(mover_planes(p, rules), out); });
         },
         "positions"_a, "rules"_a);
 }

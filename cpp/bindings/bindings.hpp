@@ -6,6 +6,7 @@ namespace kingme::bindings {
 
 void bind_board(pybind11::module_& module);
 void bind_batch(pybind11::module_& module);
+void bind_games(pybind11::module_& module);
 void bind_evaluators(pybind11::module_& module);
 void bind_tables(pybind11::module_& module);
 void bind_search(pybind11::module_& module);

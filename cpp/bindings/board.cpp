@@ -150,7 +150,9 @@ Game make_game(const std::optional<py::str>& fen, const std::optional<Rules>& gi
     const Rules rules = given.value_or(standard_rules());
     Game game(rules, fen ? parse_fen(encode(*fen), rules) : Position::start(rules));
     for (const py::handle move : moves) {
-        game.push(parse_move(encode(py::str(move)), game.position(), rules));
+        game.push(py::isinstance<Route>(move)
+                      ? find_move(move.cast<Route>(), game.position(), rules)
+                      : parse_move(encode(py::str(move)), game.position(), rules));
     }
     return game;
 }
@@ -167,8 +169,7 @@ py::object outcome_of(const Game& game) {
     return outcome(py::none(), ending == Ending::repetition ? "repetition" : "no progress");
 }
 
-void bind_board_moves(py::class_<Game>& board) {
-    const MoveObjects objects;
+void bind_board_moves(py::class_<Game>& board, const MoveObjects& objects) {
     board
         .def_property_readonly(
             "legal_moves",
@@ -254,7 +255,16 @@ void bind_game(py::module_& module) {
              [](const Game& game) { return from_package("kingme.diagram", "text")(game); })
         .def("_repr_svg_",
              [](const Game& game) { return from_package("kingme.diagram", "svg")(game); });
-    bind_board_moves(board);
+    const MoveObjects objects;
+    bind_board_moves(board, objects);
+    module.def(
+        "resolve_line",
+        [objects](const Game& game, const std::vector<std::string>& texts) {
+            const Resolved line = resolve_line(texts, game.position(), game.rules());
+            return py::make_tuple(objects.list(line.moves, game.rules()), line.failed_at,
+                                  line.error);
+        },
+        "board"_a, "texts"_a);
 }
 
 } // namespace

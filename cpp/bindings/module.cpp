@@ -10,6 +10,7 @@ PYBIND11_MODULE(_core, module) {
     module.attr("INSTRUCTION_SET") = with_best_isa([](auto isa) { return std::string(isa.name); });
     bindings::bind_board(module);
     bindings::bind_batch(module);
+    bindings::bind_games(module);
     bindings::bind_evaluators(module);
     bindings::bind_tables(module);
     bindings::bind_search(module);

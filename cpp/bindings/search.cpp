@@ -1,8 +1,8 @@
 // The search, and batches of self-play games.
 #include <pybind11/stl.h>
 
+#include <cmath>
 #include <map>
-#include <mutex>
 #include <optional>
 
 #include "bindings/arrays.hpp"
@@ -69,7 +69,7 @@ py::tuple describe(const Found& found, const Rules& rules) {
     return py::make_tuple(pv, found.value, plies, found.depth, found.nodes);
 }
 
-class GuardedEngine {
+class GuardedEngine : public Exposed {
   public:
     GuardedEngine(const std::shared_ptr<Evaluator>& evaluator, const Style& style,
                   std::size_t hash_bytes, int threads)
@@ -89,15 +89,8 @@ class GuardedEngine {
         if (game.rules() != engine_.rules() || !can_move(game.position(), game.rules())) {
             throw py::value_error("the board must have the engine's rules and a legal move");
         }
-        if (tables != nullptr && tables->tables.rules() != game.rules()) {
-            throw py::value_error("the tables must have the engine's rules");
-        }
         Task task;
-        task.tables = tables != nullptr ? &tables->tables : nullptr;
-        task.start = std::chrono::steady_clock::now();
-        task.game = &game;
-        task.limits = limits;
-        task.random = random_ ? &*random_ : nullptr;
+        prepare(task, game, limits, tables);
         if (report) {
             task.report = [&](const Found& found) {
                 const py::gil_scoped_acquire gil;
@@ -111,7 +104,47 @@ class GuardedEngine {
         return describe(interruptibly(work, stop), game.rules());
     }
 
+    // The value of each position, and the plies to a proved end or else -1.
+    py::tuple search_each(const py::object& given, const Limits& limits, const OwnedTables* tables,
+                          const StopFlag* stop) {
+        const Claim claim(busy_);
+        const Positions positions(given);
+        const std::vector<Packed> rows(positions.rows().begin(), positions.rows().end());
+        const Rules& rules = engine_.rules();
+        Game game(rules, Position::start(rules));
+        Task task;
+        prepare(task, game, limits, tables);
+        std::vector<double> values(rows.size());
+        std::vector<int> plies(rows.size());
+        const auto work = [&](const Interrupt& interrupt) {
+            task.interrupt = &interrupt;
+            for (std::size_t i = 0; i < rows.size() && !interrupt(); ++i) {
+                game.restart(unpack(rows[i], rules));
+                values[i] = result_of(game);
+                if (std::isnan(values[i])) {
+                    const Found& found = engine_.search(task);
+                    values[i] = found.value;
+                    plies[i] = is_decided(found.score) ? plies_to_end(found.score) : -1;
+                }
+            }
+            return true;
+        };
+        interruptibly(work, stop);
+        return py::make_tuple(to_array(std::move(values)), to_array(std::move(plies)));
+    }
+
   private:
+    void prepare(Task& task, const Game& game, const Limits& limits, const OwnedTables* tables) {
+        if (tables != nullptr && tables->tables.rules() != game.rules()) {
+            throw py::value_error("the tables must have the engine's rules");
+        }
+        task.tables = tables != nullptr ? &tables->tables : nullptr;
+        task.start = std::chrono::steady_clock::now();
+        task.game = &game;
+        task.limits = limits;
+        task.random = random_ ? &*random_ : nullptr;
+    }
+
     struct Claim {
         explicit Claim(std::atomic<bool>& busy) : flag(busy) {
             if (flag.exchange(true)) {
@@ -132,13 +165,14 @@ class GuardedEngine {
 
 py::dict play(const std::shared_ptr<Evaluator>& evaluator, const py::object& given,
               const Array<std::uint64_t>& seeds, const Style& style, const Limits& limits,
-              double exploration, int patience, bool record_trees, const StopFlag* stop) {
+              double exploration, int patience, double resign, bool record_trees,
+              const StopFlag* stop) {
     const Positions positions(given);
     if (seeds.size() != positions.size()) {
         throw py::value_error("there must be one seed for each start");
     }
     const std::vector<Packed> starts(positions.rows().begin(), positions.rows().end());
-    const PlaySettings settings{style, limits, exploration, patience, record_trees};
+    const PlaySettings settings{style, limits, exploration, patience, resign, record_trees};
     Traces t = interruptibly(
         [&](const Interrupt& interrupt) {
             return play_games(evaluator, settings, starts, view(seeds), interrupt);
@@ -171,11 +205,13 @@ void bind_search(py::module_& module) {
     py::class_<GuardedEngine>(module, "Engine")
         .def(py::init<const std::shared_ptr<Evaluator>&, const Style&, std::size_t, int>(),
              "evaluator"_a.none(false), "style"_a, "hash_bytes"_a, "threads"_a)
+        .def("search_each", &GuardedEngine::search_each, "positions"_a, "limits"_a, "tables"_a,
+             "stop"_a)
         .def("new_game", &GuardedEngine::new_game, "seed"_a)
         .def("search", &GuardedEngine::search, "board"_a, "limits"_a, "tables"_a, "stop"_a,
              "report"_a);
     module.def("play", &play, "evaluator"_a.none(false), "starts"_a, "seeds"_a, "style"_a,
-               "limits"_a, "exploration"_a, "patience"_a, "record_trees"_a, "stop"_a);
+               "limits"_a, "exploration"_a, "patience"_a, "resign"_a, "record_trees"_a, "stop"_a);
 }
 
 } // namespace kingme::bindings

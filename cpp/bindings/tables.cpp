@@ -139,7 +139,7 @@ void bind_tables(py::module_& module) {
     module.def("table_checksums", &checksums, "plies"_a);
     py::class_<OwnedTables>(module, "Tables")
         .def(py::init([](const Rules& rules, const std::vector<Material>& materials) {
-                 return OwnedTables{Tables(rules, materials), {}};
+                 return OwnedTables{{}, Tables(rules, materials), {}};
              }),
              "rules"_a, "materials"_a)
         .def(

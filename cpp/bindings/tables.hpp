@@ -4,12 +4,13 @@
 
 #include <vector>
 
+#include "bindings/casters.hpp"
 #include "tables/tables.hpp"
 
 namespace kingme::bindings {
 
 // Tables, with the arrays that hold their bytes.
-struct OwnedTables {
+struct OwnedTables : Exposed {
     Tables tables;
     std::vector<pybind11::object> arrays;
 };

@@ -35,6 +35,15 @@ class Move {
         return longer;
     }
 
+    // The same move on a board that is turned round, so that bit b becomes bit `last` - b.
+    constexpr Move turned(int last) const {
+        Move other(last - from(), last - (captured() == 0 ? to() : from()));
+        for (int hop = std::popcount(captured()) - 1; hop >= 0; --hop) {
+            other = other.then_jump(static_cast<int>((word_ >> (12 + (2 * hop))) & 3) ^ 2);
+        }
+        return other;
+    }
+
     bool operator==(const Move&) const = default;
 
   private:

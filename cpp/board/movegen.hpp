@@ -92,6 +92,18 @@ KINGME_INLINE bool may_jump_again(const Position& p, const Rules& rules, Steps f
         .any();
 }
 
+// False only if no two captures share their first hop.
+KINGME_INLINE bool may_branch(const Position& p, const Rules& rules) {
+    const Bitboard empty = p.empty(rules);
+    const auto hop = [&](Bitboard down, Bitboard up) { return jumps_of(down, up, p.other, empty); };
+    const Bitboard by_kings = landings(hop(p.own & p.kings, p.own & p.kings));
+    const Steps first = first_jumps(p, rules);
+    const Steps second = hop(along(first.down, 2), along(first.up, 0));
+    const Steps third = hop(along(second.down, 2) | by_kings, along(second.up, 0) | by_kings);
+    const Bitboard forks = (second.down & (second.down >> 32)) | (second.up & (second.up >> 30));
+    return (forks | third.down | third.up) != 0;
+}
+
 // Calls visit(origin, direction) for each of `steps`, which are `length` squares long.
 template <class Visit> KINGME_INLINE void for_each_step(Steps steps, int length, Visit visit) {
     while (steps.down != 0) {
@@ -130,6 +142,12 @@ KINGME_INLINE bool for_each_capture(const Position& p, const Rules& rules, Visit
     if (!jumps.any()) {
         return false;
     }
+    if (!may_jump_again(p, rules, jumps)) {
+        for_each_step(jumps, 2, [&](int from, int direction) KINGME_INLINE_LAMBDA {
+            visit(Move(from, from).then_jump(direction));
+        });
+        return true;
+    }
     MoveList captures;
     add_captures(p, rules, jumps, captures);
     for (const Move move : captures) {
@@ -152,17 +170,26 @@ KINGME_INLINE MoveList legal_moves(const Position& p, const Rules& rules) {
     return moves;
 }
 
-KINGME_INLINE int count_moves(const Position& p, const Rules& rules) {
+// Right unless captures branch after their first hop. It has no branches, so loops vectorise.
+KINGME_INLINE Bitboard count_first_steps(const Position& p, const Rules& rules) {
     const Steps jumps = first_jumps(p, rules);
-    int captures = jumps.size();
-    if (may_jump_again(p, rules, jumps)) {
-        MoveList moves;
-        add_captures(p, rules, jumps, moves);
-        captures = moves.size();
-    }
-    const int quiet_allowed =
-        static_cast<int>(captures == 0) | static_cast<int>(!rules.forced_capture());
-    return captures + (quiet_allowed * quiet_steps(p, rules).size());
+    const Steps steps = quiet_steps(p, rules);
+    const Bitboard forbidden = rules.forced_capture() ? ~Bitboard{0} : 0;
+    const Bitboard allowed = jumps.any() ? ~forbidden : ~Bitboard{0};
+    return jumps.size() + Steps{steps.down & allowed, steps.up & allowed}.size();
+}
+
+// The moves that `count_first_steps` misses.
+KINGME_INLINE int count_branches(const Position& p, const Rules& rules) {
+    const Steps jumps = first_jumps(p, rules);
+    MoveList moves;
+    add_captures(p, rules, jumps, moves);
+    return moves.size() - jumps.size();
+}
+
+KINGME_INLINE int count_moves(const Position& p, const Rules& rules) {
+    const int branches = may_branch(p, rules) ? count_branches(p, rules) : 0;
+    return static_cast<int>(count_first_steps(p, rules)) + branches;
 }
 
 } // namespace kingme

@@ -33,8 +33,7 @@ bool abbreviates(const Route& given, const Route& whole) {
     for (int i = 1; i < whole.length - 1 && matched < given.length - 1; ++i) {
         matched += whole.squares[i] == given.squares[matched] ? 1 : 0;
     }
-    return given.squares[0] == whole.squares[0] && matched == given.length - 1 &&
-           given.squares[matched] == whole.squares[whole.length - 1];
+    return matched == given.length - 1 && given.squares[matched] == whole.squares[whole.length - 1];
 }
 
 template <class Moves> std::string list_of(const Moves& moves, const Rules& rules) {
@@ -45,11 +44,34 @@ template <class Moves> std::string list_of(const Moves& moves, const Rules& rule
     return list;
 }
 
+std::string ambiguity(std::string_view text, const std::vector<Move>& moves, const Rules& rules) {
+    return "ambiguous move " + quoted(text) + ": it may be any of " + list_of(moves, rules);
+}
+
 [[noreturn]] void reject_move(std::string_view text, const Position& position, const Rules& rules) {
     const MoveList moves = legal_moves(position, rules);
     throw IllegalMove(
         "illegal move " + quoted(text) + " in " + write_fen(position, rules) +
         (moves.empty() ? ": the game is over" : ": the legal moves are " + list_of(moves, rules)));
+}
+
+std::vector<Move> matching_moves(std::string_view text, const Position& position,
+                                 const Rules& rules) {
+    const Route given = read_squares(text, rules);
+    std::vector<Move> matches;
+    for (const Move move : legal_moves(position, rules)) {
+        if (rules.square_of(move.from()) != given.squares[0]) {
+            continue;
+        }
+        const Route whole = Route::of(move, rules);
+        if (whole.squares == given.squares) {
+            return {move};
+        }
+        if (abbreviates(given, whole)) {
+            matches.push_back(move);
+        }
+    }
+    return matches;
 }
 
 } // namespace
@@ -80,32 +102,68 @@ std::string Route::text() const {
     return written;
 }
 
-std::vector<Move> matching_moves(std::string_view text, const Position& position,
-                                 const Rules& rules) {
-    const Route given = read_squares(text, rules);
-    std::vector<Move> matches;
-    for (const Move move : legal_moves(position, rules)) {
-        const Route whole = Route::of(move, rules);
-        if (whole.squares == given.squares) {
-            return {move};
-        }
-        if (abbreviates(given, whole)) {
-            matches.push_back(move);
-        }
-    }
-    return matches;
-}
-
 Move parse_move(std::string_view text, const Position& position, const Rules& rules) {
     const std::vector<Move> matches = matching_moves(text, position, rules);
     if (matches.empty()) {
         reject_move(text, position, rules);
     }
     if (matches.size() > 1) {
-        throw AmbiguousMove("ambiguous move " + quoted(text) + ": it may be any of " +
-                            list_of(matches, rules));
+        throw AmbiguousMove(ambiguity(text, matches, rules));
     }
     return matches[0];
+}
+
+Resolved resolve_line(const std::vector<std::string>& texts, const Position& start,
+                      const Rules& rules) {
+    struct Reading {
+        Position position;
+        std::vector<Move> moves;
+    };
+    constexpr std::size_t most_readings = 64;
+    std::vector<Reading> readings = {{start, {}}};
+    Resolved resolved;
+    for (std::size_t i = 0; i < texts.size() && readings.size() <= most_readings; ++i)
+        try {
+            std::vector<std::vector<Move>> matches;
+            for (const Reading& reading : readings) {
+                matches.push_back(matching_moves(texts[i], reading.position, rules));
+            }
+            if (std::ranges::all_of(matches, &std::vector<Move>::empty)) {
+                reject_move(texts[i], readings[0].position, rules);
+            }
+            std::vector<Reading> longer;
+            for (std::size_t r = 0; r < readings.size(); ++r) {
+                for (const Move move : matches[r]) {
+                    Reading& next = longer.emplace_back(
+                        move == matches[r].back() ? std::move(readings[r]) : readings[r]);
+                    next.position = next.position.after(move, rules);
+                    next.moves.push_back(move);
+                }
+            }
+            readings = std::move(longer);
+        } catch (const std::invalid_argument& error) {
+            resolved = {{}, i, error.what()};
+            break;
+        }
+
+    // Readings stay in order, so the first and the last are the first to part.
+    resolved.moves = readings.front().moves;
+    const auto parting = std::ranges::mismatch(resolved.moves, readings.back().moves).in1;
+    if (parting != resolved.moves.end()) {
+        const auto ply = static_cast<std::size_t>(parting - resolved.moves.begin());
+        std::vector<Move> candidates;
+        for (const Reading& reading : readings) {
+            if (candidates.empty() || candidates.back() != reading.moves[ply]) {
+                candidates.push_back(reading.moves[ply]);
+            }
+        }
+        resolved.moves.resize(ply);
+        if (resolved.error.empty()) {
+            resolved.failed_at = ply;
+            resolved.error = ambiguity(texts[ply], candidates, rules);
+        }
+    }
+    return resolved;
 }
 
 Move find_move(const Route& route, const Position& position, const Rules& rules) {

@@ -25,13 +25,21 @@ struct Route {
     auto operator<=>(const Route&) const = default;
 };
 
-// The legal moves that `text` may mean. Squares decide, not the signs between them, and a capture
-// may leave out landings unless its squares are also the whole of another move.
-std::vector<Move> matching_moves(std::string_view text, const Position& position,
-                                 const Rules& rules);
-
-// The one legal move that `text` means. Throws the errors of errors.hpp.
+// The one legal move that `text` means. Squares decide, not the signs between them, and a capture
+// may leave out landings unless its squares are also the whole of another move. Throws the errors
+// of errors.hpp.
 Move parse_move(std::string_view text, const Position& position, const Rules& rules);
+
+// As much of a line as is certain, and why the rest is not.
+struct Resolved {
+    std::vector<Move> moves;
+    std::size_t failed_at = 0; // which text the error is about
+    std::string error;
+};
+
+// Reads a line of moves. Later moves settle what an ambiguous one meant, where they can.
+Resolved resolve_line(const std::vector<std::string>& texts, const Position& start,
+                      const Rules& rules);
 
 Move find_move(const Route& route, const Position& position, const Rules& rules);
 

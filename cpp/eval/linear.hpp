@@ -1,16 +1,16 @@
-// V'(b) = w0 + w1 x1 + ... + w6 x6.
+// V'(b) = w0 + w1 x1 + ... + wn xn, over the library of features.
 #pragma once
 
 #include <array>
 
-#include "eval/features.hpp"
+#include "eval/library.hpp"
 #include "eval/score.hpp"
 
 namespace kingme {
 
 class Linear {
   public:
-    using Weights = std::array<double, feature_count + 1>;
+    using Weights = std::array<double, library_size + 1>;
     struct Cursor {};
 
     Linear(const Rules& rules, const Weights& weights);
@@ -21,26 +21,36 @@ class Linear {
     double to_value(Score score) const { return score / scale_; }
 
     KINGME_INLINE Score score(const Position& position, Cursor& /*unused*/) const {
-        const Features x = mover_features(position, rules_);
-        const auto& w = mover_weights_[position.side];
-        return w[0] + (w[1] * x[0]) + (w[2] * x[1]) + (w[3] * x[2]) + (w[4] * x[3]) +
-               (w[5] * x[4]) + (w[6] * x[5]);
+        if (!textbook_) {
+            return library_score(position);
+        }
+        return dot(mover_weights_[position.side], mover_features(position, rules_));
     }
 
     KINGME_INLINE double value(const Position& position, Cursor& /*unused*/) const {
-        const Features x = features(position, rules_);
-        double sum = weights_[0];
-        for (int i = 0; i < feature_count; ++i) {
-            sum += weights_[i + 1] * x[i];
+        return textbook_ ? dot(weights_, features(position, rules_)) : library_value(position);
+    }
+
+  private:
+    template <class Number, std::size_t Size, std::size_t Used>
+    KINGME_INLINE static Number dot(const std::array<Number, Size>& w,
+                                    const std::array<int, Used>& x) {
+        Number sum = w[0];
+        for (std::size_t i = 0; i < Used; ++i) {
+            sum += w[i + 1] * x[i];
         }
         return sum;
     }
 
-  private:
+    Score library_score(const Position& position) const;
+    double library_value(const Position& position) const;
+
     Rules rules_;
     Weights weights_;
+    bool textbook_; // whether the six features are all that it uses
     double scale_ = 1;
     Score man_score_ = 0;
+    std::array<Score, library_size + 1> whole_weights_{};
     std::array<std::array<Score, feature_count + 1>, 2> mover_weights_{};
 };
 

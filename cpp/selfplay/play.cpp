@@ -1,21 +1,14 @@
 #include "selfplay/play.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace kingme {
 namespace {
 
-float result_of(const Game& game) {
-    switch (game.ending()) {
-    case Ending::none:
-        return std::numeric_limits<float>::quiet_NaN();
-    case Ending::no_moves:
-        return static_cast<float>(-sign_of(game.position().side) * win_value);
-    default:
-        return 0;
-    }
-}
+// Without some whole games, nobody would learn to finish one.
+constexpr double played_out_share = 0.1;
 
 // The table is cleared for every game, so it is no larger than the searches need.
 std::size_t hash_bytes_for(const Limits& limits) {
@@ -61,6 +54,17 @@ float play_ply(Game& game, const Found& found, Random& random, double exploratio
 
 } // namespace
 
+float result_of(const Game& game) {
+    switch (game.ending()) {
+    case Ending::none:
+        return std::numeric_limits<float>::quiet_NaN();
+    case Ending::no_moves:
+        return static_cast<float>(-sign_of(game.position().side) * win_value);
+    default:
+        return 0;
+    }
+}
+
 Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlaySettings& settings,
                   std::span<const Packed> starts, std::span<const std::uint64_t> seeds,
                   const Interrupt& interrupt) {
@@ -82,11 +86,14 @@ Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlayS
         random = Random(seeds[i]);
         engine.forget();
         float result = result_of(game);
-        while (std::isnan(result) && game.quiet_plies() < settings.patience) {
+        const bool to_the_end = random.chance(played_out_share);
+        for (bool dull = false; std::isnan(result) && (to_the_end || !dull);) {
             visits.clear();
             const Found& found = engine.search(task);
             record_tree(visits, rules, traces);
             result = play_ply(game, found, random, settings.exploration, traces);
+            dull = game.quiet_plies() >= settings.patience ||
+                   std::min(std::abs(found.value), win_value) > settings.resign;
         }
         traces.lengths.push_back(static_cast<std::int64_t>(game.plies().size()) - 1);
         traces.finals.push_back(pack(game.position(), rules));

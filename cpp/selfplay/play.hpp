@@ -14,8 +14,10 @@ namespace kingme {
 struct PlaySettings {
     Style style;
     Limits limits;
-    double exploration = 0;         // the chance of a random move
-    int patience = quiet_ply_limit; // a game is left unfinished after this many quiet plies
+    double exploration = 0; // the chance of a random move
+    // Most games are left unfinished after so many quiet plies, or at a value beyond `resign`.
+    int patience = quiet_ply_limit;
+    double resign = win_value;
     bool record_trees = false;
 };
 
@@ -40,6 +42,9 @@ struct Traces {
     std::vector<float> tree_values;
     std::vector<std::int8_t> tree_bounds; // 1: at least this value, -1: at most, 0: exactly
 };
+
+// From Black's side, and NaN while the game goes on.
+float result_of(const Game& game);
 
 // Each game depends on its start and its seed alone.
 Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlaySettings& settings,

@@ -41,8 +41,8 @@ struct Avx2 {
 struct Avx512 {
     static constexpr std::string_view name = "avx512";
     template <class Work, class... Args>
-    [[gnu::noinline,
-      gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,bmi,bmi2,popcnt")]] static auto
+    [[gnu::noinline, gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx512vnni,avx512vpopcntdq,"
+                                 "bmi,bmi2,popcnt")]] static auto
     run(Work work, Args... args) {
         return work(args...);
     }
@@ -52,7 +52,7 @@ struct Avx512 {
 // Calls `choose` with the tag of the best instruction set that this processor has.
 template <class Choose> auto with_best_isa(const Choose& choose) {
 #ifdef KINGME_X86_DISPATCH
-    if (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw")) {
+    if (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vpopcntdq")) {
         return choose(Avx512{});
     }
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {

@@ -3,8 +3,9 @@
 Every value is from Black's side, from -100 to 100. Black moves first.
 """
 
-from kingme import batch, learning
+from kingme import analysis, batch, learning, pdn, rl
 from kingme._core import (
+    FEATURE_NAMES,
     AmbiguousMoveError,
     Board,
     DamagedFileError,
@@ -22,30 +23,44 @@ from kingme.arena.referee import match
 from kingme.arena.results import MatchResult
 from kingme.arena.statistics import SPRT
 from kingme.hub.client import HubEngine
+from kingme.learning.entry import train
 from kingme.learning.generalizer import DivergenceError
-from kingme.learning.trainer import Run, train
-from kingme.models.evaluator import Evaluator
-from kingme.models.linear import Linear
+from kingme.learning.run import Run, TrainingInterrupted
+from kingme.models.boards import Boards
+from kingme.models.custom import Custom
+from kingme.models.evaluator import Evaluator, UserFunctionError
+from kingme.models.linear import Linear, Polynomial
 from kingme.models.lookup import Patterns, Table
 from kingme.models.model import Model
 from kingme.models.network import Network
 from kingme.models.storage import load
+from kingme.models.tree import DecisionRules
 from kingme.outcome import Outcome
-from kingme.search.engine import Engine, Found
+from kingme.proof.proof import Proof
+from kingme.proof.prover import prove
+from kingme.search.engine import Engine
+from kingme.search.found import Found
 from kingme.search.limits import Limit
 from kingme.solver.entry import solve
 from kingme.solver.solution import NotCoveredError, Solution
 from kingme.solver.tables import Tables
 from kingme.solver.verifier import VerificationError, verify
+from kingme.studies.result import Study
+from kingme.studies.runner import study
 from kingme.validation.report import Report
 from kingme.validation.validator import validate
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "FEATURE_NAMES",
+    "SPRT",
     "AmbiguousMoveError",
     "Board",
+    "Boards",
+    "Custom",
     "DamagedFileError",
+    "DecisionRules",
     "DivergenceError",
     "Engine",
     "Evaluator",
@@ -63,23 +78,32 @@ __all__ = [
     "NotCoveredError",
     "Outcome",
     "Patterns",
+    "Polynomial",
+    "Proof",
     "Report",
     "Rules",
     "Run",
-    "SPRT",
     "Searcher",
     "Solution",
     "StopFlag",
+    "Study",
     "Table",
     "Tables",
+    "TrainingInterrupted",
+    "UserFunctionError",
     "VerificationError",
+    "analysis",
     "batch",
     "features",
     "learning",
     "load",
     "match",
+    "pdn",
     "perft",
+    "prove",
+    "rl",
     "solve",
+    "study",
     "train",
     "validate",
     "verify",

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from kingme import _core
-from kingme._core import Board, Rules, can_capture, count_moves, successors, unpack
+from kingme._core import Board, Rules, can_capture, count_moves, squares, successors, unpack
 from kingme._core import batch_features as features
 from kingme.support import checks
 from kingme.support.types import Array, Ints, Positions
@@ -61,14 +61,6 @@ def signs(positions: Positions) -> Ints:
 def bits(words: Array) -> Array:
     """The 32 bits of each word of the last axis, lowest first, as bytes."""
     return np.unpackbits(np.ascontiguousarray(words, "<u4").view(np.uint8), -1, bitorder="little")
-
-
-def squares(positions: Positions, rules: Rules) -> Ints:
-    """One int8 column for each square: 1 and 2 are Black's men and kings, -1 and -2 White's."""
-    count_moves(positions, rules)  # checks the batch
-    planes = bits(positions[:, :TURN]).view(np.int8).reshape(-1, 3, 32)[..., : rules.squares]
-    contents: Ints = (planes[:, BLACK] - planes[:, WHITE]) * (1 + planes[:, KINGS])
-    return contents
 
 
 def from_squares(contents: Ints, turns: Ints) -> Positions:

@@ -4,10 +4,12 @@ import random
 import re
 from pathlib import Path
 
+from kingme import pdn
 from kingme._core import Board, Rules
 from kingme.models.linear import material
 from kingme.search.engine import Engine
 from kingme.support import checks
+from kingme.support.files import as_text
 from kingme.support.types import PathLike
 
 MAX_FILE_BYTES = 1 << 24
@@ -44,14 +46,15 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
     """A text file or table with one opening a line: moves from the start, a FEN, or both.
 
     Other columns, titles above the first opening, `#` comments and lines marked "barred" are
-    passed over.
+    passed over. A .pdn file gives the board at the end of each game.
     """
-    from charset_normalizer import from_path
-
+    if Path(path).suffix.lower() == ".pdn":
+        return [game.checked().board() for game in pdn.read(path, rules)]
     if Path(path).stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for openings")
     boards = []
-    text = str(from_path(path).best() or "").translate({0x2013: "-", 0x2212: "-", 0xD7: "x"})
+    with as_text(Path(path).open("rb")) as file:
+        text = pdn.tokens.plain_signs(file.read())
     for number, line in enumerate(text.splitlines(), 1):
         if line.lstrip().startswith("#") or _BARRED.search(line) or not re.search(r"\w", line):
             continue
@@ -63,7 +66,9 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}") from None
     if not boards:
-        raise ValueError(f"{path} holds no openings: expected moves or a FEN on each line")
+        raise ValueError(
+            f"{path} holds no openings: expected UTF-8 text, with moves or a FEN on each line"
+        )
     return boards
 
 

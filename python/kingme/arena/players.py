@@ -20,6 +20,17 @@ class ForfeitError(Exception):
     """A player cannot go on with this game."""
 
 
+def checked_move(board: Board, move: object) -> Move:
+    """The legal move that a player's answer means."""
+    if not isinstance(move, Move | str):
+        raise ForfeitError(f"returned a {type(move).__name__}, not a move")
+    try:
+        board.push(move)
+    except ValueError as error:
+        raise ForfeitError(f"gave a bad move: {error}") from None
+    return board.pop()
+
+
 class Seat(ABC):
     """One player at one board. A match has a seat for each game that it runs at a time."""
 
@@ -46,6 +57,10 @@ class Player(ABC):
     def threads(self) -> int:
         return 1
 
+    def identity(self) -> Any:
+        """What must be the same for a match to be resumed."""
+        return self.name
+
     @abstractmethod
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
         """`limit` holds unless the player has its own. A move may be `timeout` seconds late."""
@@ -69,9 +84,23 @@ class Searcher(Player):
     def threads(self) -> int:
         return int(self.options.get("threads", 1))
 
+    def identity(self) -> Any:
+        return [self.name, self.evaluator, self.limit and vars(self.limit), self.options]
+
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
         require_rules(f"the player {self.name}", self.evaluator.rules, rules)
+        if self.evaluator.target == "move":
+            return _PolicySeat(self.evaluator)
         return _EngineSeat(self, self.limit or limit)
+
+
+class _PolicySeat(Seat):
+    def __init__(self, policy: Any) -> None:
+        self.policy = policy
+
+    def choose(self, board: Board) -> Move:
+        move: Move = self.policy.choose(board)
+        return move
 
 
 class _EngineSeat(Seat):
@@ -116,6 +145,9 @@ class UserPlayer(Player):
     def __init__(self, mover: Any) -> None:
         self.mover = mover
         self.turn = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return UserPlayer, (self.mover,)
 
     @property
     def name(self) -> str:

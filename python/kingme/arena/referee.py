@@ -1,24 +1,25 @@
 """Runs a match: pairs of games with the colours swapped, several at a time."""
 
-import contextlib
+import itertools
 import os
-import queue
 import secrets
-from collections.abc import Iterable, Sequence
+import zlib
+from collections.abc import Iterable
 from typing import Any
 
-from kingme._core import Board, Move, Rules
+from kingme._core import Board, Rules
 from kingme.arena import openings as opening_books
-from kingme.arena.players import ForfeitError, Player, RandomMover, Searcher, Seat, UserPlayer
+from kingme.arena.pairs import PairPlayer
+from kingme.arena.players import Player, RandomMover, Searcher, UserPlayer
 from kingme.arena.results import MatchResult, PlayedGame
 from kingme.arena.statistics import SPRT
 from kingme.models.evaluator import Evaluator, require_rules
 from kingme.models.linear import material
 from kingme.models.storage import load
-from kingme.outcome import Outcome
 from kingme.search.engine import Engine
 from kingme.search.limits import Limit
-from kingme.support import checks, parallel
+from kingme.support import checks, cluster
+from kingme.support.folder import claim
 from kingme.support.progress import bar
 from kingme.support.types import PathLike
 
@@ -61,49 +62,60 @@ def match(
     timeout: float = 10,
     seed: int | None = None,
     threads: int | None = None,
+    executor: Any = None,
+    output: PathLike | None = None,
+    resume: bool = False,
     progress: bool = False,
 ) -> MatchResult:
     """Play each opening twice, with the colours swapped.
 
     Without `openings`, balanced ones are generated; without `games`, each given opening is played
     once with each colour. `depth`, `nodes` and `seconds` limit each move. A player that raises,
-    moves illegally or is `timeout` seconds late forfeits that game.
+    moves illegally or is `timeout` seconds late forfeits that game. With `output`, each pair is
+    recorded in that folder as it ends, and `resume=True` goes on from there.
     """
     rules = rules or rules_of(first, second)
     players = as_player(first, rules), as_player(second, rules)
     limit = DEFAULT_LIMIT if depth is nodes is seconds is None else Limit(depth, nodes, seconds)
     checks.positive("timeout", timeout)
-    seed = secrets.randbelow(2**31) if seed is None else seed
-    checks.whole("seed", seed, 0)
-    starts = _starts(openings, games, rules, seed)
-    result = MatchResult((players[0].name, players[1].name), seed, sprt)
-    # A player with several threads gets the machine to itself.
-    alone = any(player.threads > 1 for player in players)
-    tables = 1 if alone else min(parallel.thread_count(threads), len(starts))
+    if any(player.threads > 1 for player in players):
+        threads = 1  # such a player gets the machine to itself
 
-    with contextlib.ExitStack() as stack:
-        free: queue.SimpleQueue[list[Seat]] = queue.SimpleQueue()
-        for _ in range(tables):
-            seats = (contextlib.closing(player.seat(rules, limit, timeout)) for player in players)
-            free.put([stack.enter_context(seat) for seat in seats])
+    with claim(output, "match", resume) as folder, cluster.workers(threads, executor) as workers:
+        if seed is None:
+            seed = (
+                folder.earlier["settings"]["seed"]
+                if folder and folder.earlier
+                else secrets.randbelow(2**31)
+            )
+        checks.whole("seed", seed, 0)
+        starts = _starts(openings, games, rules, seed)
+        result = MatchResult((players[0].name, players[1].name), seed, sprt)
+        if folder:
+            book = zlib.crc32(" ".join(board.fen() for board in starts).encode())
+            record = {
+                "players": [player.identity() for player in players],
+                "rules": rules,
+                "seed": seed,
+            }
+            folder.begin(record | vars(limit) | {"games": 2 * len(starts), "openings": book})
+            for pair in folder.finished():
+                result.add([PlayedGame.from_record(game, rules) for game in pair])
 
-        def play_pair(number: int) -> list[PlayedGame]:
-            seats, pair_seed = free.get(), (seed * 1_000_003 + number) % 2**63
-            try:
-                return [
-                    play_game(seats, result.names, starts[number], first_is_black, pair_seed)
-                    for first_is_black in (True, False)
-                ]
-            finally:
-                free.put(seats)
-
-        crew = stack.enter_context(parallel.Crew(tables))
-        meter = stack.enter_context(bar("match", len(starts), progress))
-        for pair in crew.map(play_pair, range(len(starts))):
-            result.add(pair)
-            meter.update()
-            if result.verdict:
-                break
+        todo = [(board, (seed * 1_000_003 + i) % 2**62) for i, board in enumerate(starts)]
+        todo = [] if result.verdict else todo[sum(result.pairs) :]
+        # A job starts its own engines, so fast games go several to a job.
+        size = 1 if (seconds or 0) >= 0.005 else min(-(-len(todo) // (4 * workers.size)), 16) or 1
+        jobs = (todo[i : i + size] for i in range(0, len(todo), size))
+        played = workers.map(PairPlayer(players, rules, limit, timeout), jobs)
+        with bar("match", len(todo), progress) as meter:
+            for pair in itertools.chain.from_iterable(played):
+                result.add(pair)
+                if folder:
+                    folder.finish([game.as_record() for game in pair])
+                meter.update()
+                if result.verdict:
+                    break
     return result
 
 
@@ -126,46 +138,12 @@ def _starts(
             raise ValueError(f"games must be even, since each opening is played twice; not {games}")
     if openings is None:
         return opening_books.balanced(rules, (games or DEFAULT_GAMES) // 2, seed)
-    from_file = isinstance(openings, str | os.PathLike)
-    boards = opening_books.read(openings, rules) if from_file else list(openings)
+    if isinstance(openings, str | os.PathLike):
+        openings = opening_books.read(openings, rules)
+    boards = list(openings)
     if not boards:
         raise ValueError("there must be at least one opening")
     for board in boards:
         checks.instance("an opening", board, Board)
         require_rules("an opening", board.rules, rules)
     return [boards[i % len(boards)] for i in range(games // 2 if games else len(boards))]
-
-
-def play_game(
-    seats: Sequence[Seat], names: Sequence[str], opening: Board, first_is_black: bool, seed: int
-) -> PlayedGame:
-    board = opening.copy()
-    cpu, moves, forfeited = [0.0, 0.0], [0, 0], False
-    side = 0
-    try:
-        for side in (0, 1):
-            seats[side].new_game(2 * seed + side)
-        while (outcome := board.outcome()) is None:
-            parallel.check_stop()
-            side = int((board.turn == "black") != first_is_black)
-            before = seats[side].cpu_seconds()
-            move = seats[side].choose(board)
-            cpu[side] += seats[side].cpu_seconds() - before
-            moves[side] += 1
-            _make(board, move)
-    except ForfeitError as error:
-        black_lost = (side == 0) == first_is_black
-        outcome = Outcome("white" if black_lost else "black", f"{names[side]} {error}")
-        forfeited = True
-    return PlayedGame(
-        board, outcome, first_is_black, forfeited, (cpu[0], cpu[1]), (moves[0], moves[1])
-    )
-
-
-def _make(board: Board, move: object) -> None:
-    if not isinstance(move, Move | str):
-        raise ForfeitError(f"returned a {type(move).__name__}, not a move")
-    try:
-        board.push(move)
-    except ValueError as error:
-        raise ForfeitError(f"gave a bad move: {error}") from None

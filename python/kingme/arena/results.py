@@ -1,13 +1,16 @@
 """What a match found."""
 
+import itertools
 import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from kingme._core import Board
+from kingme import pdn
+from kingme._core import Board, Rules
 from kingme.arena import statistics
 from kingme.arena.statistics import SPRT
 from kingme.outcome import WIN, Outcome
+from kingme.support.types import PathLike
 
 
 @dataclass(frozen=True)
@@ -16,10 +19,23 @@ class PlayedGame:
     """The final board, with all the moves."""
     outcome: Outcome
     first_is_black: bool
-    forfeited: bool
     cpu_seconds: tuple[float, float]
     """Of the first player and the second."""
     moves_made: tuple[int, int]
+
+    @property
+    def forfeited(self) -> bool:
+        return self.board.outcome() is None
+
+    def as_record(self) -> dict[str, Any]:
+        board = {"fen": self.board.start_fen, "moves": " ".join(map(str, self.board.moves))}
+        return vars(self) | {"board": board, "outcome": vars(self.outcome)}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any], rules: Rules) -> "PlayedGame":
+        board = Board(record["board"]["fen"], rules, record["board"]["moves"].split())
+        cpu, moves = tuple(record["cpu_seconds"]), tuple(record["moves_made"])
+        return cls(board, Outcome(**record["outcome"]), record["first_is_black"], cpu, moves)
 
     @property
     def points(self) -> float:
@@ -78,7 +94,7 @@ class MatchResult:
     @property
     def verdict(self) -> str | None:
         """The sequential test's "H1" or "H0", if it reached one."""
-        return self.sprt.verdict(self.pairs) if self.sprt else None
+        return self.sprt.verdict(self.pairs) if self.sprt and self.games else None
 
     @property
     def forfeits(self) -> list[str]:
@@ -93,6 +109,19 @@ class MatchResult:
             for side in (0, 1)
         )
         return first, second
+
+    def save_pdn(self, path: PathLike) -> None:
+        def record(number: int, game: PlayedGame) -> pdn.Game:
+            black, white = self.names if game.first_is_black else self.names[::-1]
+            tags = {
+                "Round": str(number),
+                "Black": black,
+                "White": white,
+                "Termination": game.outcome.reason,
+            }
+            return pdn.Game.from_board(game.board, tags, game.outcome)
+
+        pdn.write(path, itertools.starmap(record, enumerate(self.games, 1)))
 
     def as_dict(self) -> dict[str, Any]:
         """The figures, for JSON. An infinite Elo is None."""

@@ -6,14 +6,25 @@ from typing import Any
 import click
 
 import kingme
+from kingme.cli.analyse import analyse
 from kingme.cli.common import printable
 from kingme.cli.engine import engine
 from kingme.cli.match import match
+from kingme.cli.play import play
 from kingme.cli.solve import solve
+from kingme.cli.study import study
 from kingme.cli.train import train
 from kingme.cli.validate import validate
+from kingme.support.extras import MissingExtraError
 
-_USER_ERRORS = (ValueError, OSError, ArithmeticError, MemoryError, kingme.NotCoveredError)
+_USER_ERRORS = (
+    ValueError,
+    OSError,
+    ArithmeticError,
+    MemoryError,
+    kingme.NotCoveredError,
+    MissingExtraError,
+)
 
 
 class _Commands(click.Group):
@@ -35,7 +46,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[train, solve, validate, match, engine],
+    commands=[train, solve, validate, match, study, analyse, play, engine],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(kingme.__version__, prog_name="kingme")

@@ -10,14 +10,12 @@ from typing import Any
 
 import click
 
-import kingme
 from kingme import Rules, Solution
-from kingme.solver.whole_game import is_small
+from kingme.solver import entry
 
 Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
-SMALL_TABLES = 4
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
@@ -32,6 +30,21 @@ folder_option = click.option(
 
 def options(*decorators: Decorator) -> Decorator:
     return lambda command: functools.reduce(lambda f, add: add(f), reversed(decorators), command)
+
+
+cluster_option = click.option(
+    "--cluster", "executor", metavar="ADDRESS", help="A Dask scheduler to work on."
+)
+work_options = options(
+    click.option(
+        "--output",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="A new folder to record the work in.",
+    ),
+    click.option("--resume", is_flag=True, help="Go on with the work in the output folder."),
+    threads_option,
+    cluster_option,
+)
 
 
 def rules_options(command: Command) -> Command:
@@ -67,16 +80,18 @@ def show_progress() -> bool:
 def ground_truth(
     rules: Rules, max_pieces: int | None, folder: Path | None, threads: int | None
 ) -> Solution:
-    """The whole game where that is small, and otherwise endgame tables."""
-    if max_pieces is None and not is_small(rules):
-        max_pieces = SMALL_TABLES
-    return kingme.solve(rules, max_pieces, folder=folder, threads=threads, progress=show_progress())
+    return entry.ground_truth(
+        rules, max_pieces, folder=folder, threads=threads, progress=show_progress()
+    )
 
 
-def check_output(path: Path | None) -> None:
-    """Fails before the work rather than after it."""
-    if path is not None and not path.absolute().parent.is_dir():
-        raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+def check_output(*paths: Path | None) -> None:
+    """Fails before the work rather than after it, and never lets a file be overwritten."""
+    for path in filter(None, paths):
+        if not path.absolute().parent.is_dir():
+            raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
+        if path.exists() or paths.count(path) > 1:
+            raise FileExistsError(f"{path} exists: choose another name, or remove it first")
 
 
 def printable(text: str) -> str:

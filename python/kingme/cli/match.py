@@ -12,7 +12,12 @@ from kingme.arena.referee import as_player, rules_of
 from kingme.cli import common
 
 _LIMITS = {"depth": int, "nodes": int, "seconds": float}
-_ENGINE_OPTIONS = {"threads": int, "hash_mb": int, "extensions": click.BOOL, "pruning": click.BOOL}
+_ENGINE_OPTIONS: dict[str, Any] = {
+    "threads": int,
+    "hash_mb": int,
+    "extensions": click.BOOL,
+    "pruning": click.BOOL,
+}
 
 
 def _player(name: str, settings: str, rules: Rules, folder: Path | None) -> Player:
@@ -54,7 +59,8 @@ def _player(name: str, settings: str, rules: Rules, folder: Path | None) -> Play
 @click.option("--timeout", default=10.0, help="Seconds that a move may be late before a forfeit.")
 @common.seed_option
 @common.folder_option
-@common.threads_option
+@click.option("--pdn", "pdn_path", type=common.FILE, help="Write the games to this new file.")
+@common.work_options
 @common.json_option
 def match(
     first: str,
@@ -64,6 +70,7 @@ def match(
     second_settings: str,
     sprt: tuple[float, float] | None,
     folder: Path | None,
+    pdn_path: Path | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -73,6 +80,7 @@ def match(
     engine. Its own settings are depth, nodes and seconds; then threads, hash_mb, extensions,
     pruning and tables (a number of pieces) for a model, or an outside engine's parameters.
     """
+    common.check_output(pdn_path)
     rules = rules or rules_of(*(name for name in (first, second) if not name.startswith("hub:")))
     result = kingme.match(
         _player(first, first_settings, rules, folder),
@@ -82,4 +90,6 @@ def match(
         progress=common.show_progress(),
         **settings,
     )
+    if pdn_path:
+        result.save_pdn(pdn_path)
     common.emit(as_json, result.as_dict(), f"{result}\nseed {result.seed}")

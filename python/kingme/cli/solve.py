@@ -9,20 +9,15 @@ import numpy as np
 
 import kingme
 from kingme import Board, Rules, Solution, Tables
+from kingme.analysis.analyst import in_words
 from kingme.cli import common
 from kingme.solver.solution import mover_results
+from kingme.solver.whole_game import is_small
 from kingme.support.files import replacing
 
 
 def _verdict(solution: Solution, board: Board) -> dict[str, Any]:
     return {"value": solution.value(board), "plies": solution.plies(board)}
-
-
-def in_words(value: float, plies: int | None = None) -> str:
-    if value == 0:
-        return "draw"
-    length = "" if plies is None else f" in {plies} {'ply' if plies == 1 else 'plies'}"
-    return f"{'Black' if value > 0 else 'White'} wins{length}"
 
 
 def _position(solution: Solution, board: Board) -> tuple[dict[str, Any], str]:
@@ -38,6 +33,35 @@ def _position(solution: Solution, board: Board) -> tuple[dict[str, Any], str]:
     return {"fen": board.fen(), **here, "moves": moves}, "\n".join(lines)
 
 
+def _proved(proof: kingme.Proof, board: Board) -> tuple[dict[str, Any], str]:
+    def known(board: Board) -> str:
+        low, high = proof.bounds(board)
+        partly = {(0, 100): "Black does not lose", (-100, 0): "White does not lose"}
+        return (
+            in_words(low)
+            if low == high
+            else partly.get((int(low), int(high)), "not covered by the proof")
+        )
+
+    after = {
+        str(move): Board(board.fen(), board.rules, [move]) for move in sorted(board.legal_moves)
+    }
+    lines = [
+        f"Checked a proof of {len(proof):,} moves, "
+        f"which ends in the tables of {proof.tables.max_pieces} pieces.",
+        "",
+        f"{board.fen()}: {known(board)}",
+        *(f"  after {move:9} {known(child)}" for move, child in after.items()),
+    ]
+    position = {
+        "fen": board.fen(),
+        "bounds": proof.bounds(board),
+        "moves": {m: proof.bounds(b) for m, b in after.items()},
+    }
+    figures = {"value": proof.value(Board(rules=proof.rules)), "first_moves": proof.first_moves()}
+    return figures | {"checked_moves": len(proof), "position": position}, "\n".join(lines)
+
+
 def _contents(solution: Solution) -> tuple[dict[str, Any], str]:
     if isinstance(solution, Tables):
         folder = solution.files[0].path.parent
@@ -48,7 +72,8 @@ def _contents(solution: Solution) -> tuple[dict[str, Any], str]:
         return figures, "\n".join([f"Tables in {folder}", *lines])
     results = mover_results(solution.distances(solution.positions()))
     losses, draws, wins = np.bincount(results + 1, minlength=3).tolist()
-    text = f"{len(solution):,} positions: the side to move wins {wins:,}, draws {draws:,} and loses {losses:,}"
+    text = f"{len(solution):,} positions: the side to move wins {wins:,}, draws {draws:,} "
+    text += f"and loses {losses:,}"
     return {"wins": wins, "draws": draws, "losses": losses}, text
 
 
@@ -61,6 +86,7 @@ def _contents(solution: Solution) -> tuple[dict[str, Any], str]:
 @click.option("--samples", type=int, help="How many positions to export.  [default: all]")
 @common.folder_option
 @common.threads_option
+@common.cluster_option
 @common.json_option
 def solve(
     rules: Rules | None,
@@ -71,14 +97,29 @@ def solve(
     samples: int | None,
     folder: Path | None,
     threads: int | None,
+    executor: str | None,
     as_json: bool,
 ) -> None:
-    """Find exact values: of a whole small game, or of the endings of any."""
+    """Find exact values: of a whole small game, or of the endings of any.
+
+    On 6x6, without --max-pieces, it proves the value of the start and checks the proof.
+    """
     rules = rules or Rules()
     board = Board(fen, rules)
     common.check_output(export)
     progress, start = common.show_progress(), time.perf_counter()
-    solution = kingme.solve(rules, max_pieces, folder=folder, threads=threads, progress=progress)
+    if rules.size == 6 and max_pieces is None and not is_small(rules):
+        if export:
+            raise ValueError("a proof has no values to export: ask for tables with --max-pieces")
+        proof = kingme.prove(rules, folder=folder, threads=threads, progress=progress)
+        if verify:
+            kingme.verify(proof.tables, threads, progress)
+        figures, text = _proved(proof, board)
+        common.emit(as_json, figures | {"seconds": time.perf_counter() - start}, text)
+        return
+    solution = kingme.solve(
+        rules, max_pieces, folder=folder, threads=threads, executor=executor, progress=progress
+    )
     figures, text = _contents(solution)
     figures |= {"positions": len(solution), "seconds": time.perf_counter() - start}
     paragraphs = [text]

@@ -17,6 +17,7 @@ from kingme.cli import common
 @click.option("--samples", default=20_000, help="The most positions to mark.")
 @click.option("--seed", default=0, help="Of the sample.")
 @click.option("--mistakes", default=3, help="How many of the worst to show.")
+@click.option("--games", type=common.FILE, help="Compare with the moves of a PDN file instead.")
 @common.folder_option
 @common.threads_option
 @common.json_option
@@ -25,6 +26,7 @@ def validate(
     rules: Rules | None,
     depth: int,
     max_pieces: int | None,
+    games: Path | None,
     folder: Path | None,
     threads: int | None,
     as_json: bool,
@@ -32,6 +34,10 @@ def validate(
 ) -> None:
     """Compare MODEL, a file or "champion", with exact values."""
     evaluator = kingme.load(model, rules)
+    if games:
+        agreement = kingme.validate(evaluator, kingme.pdn.read(games, evaluator.rules), depth)
+        common.emit(as_json, agreement.as_dict(), agreement)
+        return
     solution = common.ground_truth(evaluator.rules, max_pieces, folder, threads)
     report = kingme.validate(evaluator, solution, depth, fit=True, **sampling)
     common.emit(as_json, report.as_dict(), report)

@@ -10,8 +10,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import psutil
-
 from kingme._core import Board, Move, Rules
 from kingme.arena.players import ForfeitError, Player, Seat
 from kingme.hub import protocol
@@ -42,6 +40,9 @@ class HubEngine(Player):
             raise ValueError("an engine's command must not be empty")
         return Path(self.words[0]).stem
 
+    def identity(self) -> object:
+        return [self.words, self.limit and vars(self.limit), dict(self.params)]
+
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
         seat = HubSeat(self, self.limit or limit, timeout)
         try:
@@ -55,6 +56,9 @@ class _Connection:
     """A running engine. Threads do the reading and writing, so that neither can block a match."""
 
     def __init__(self, words: list[str]) -> None:
+        import psutil
+
+        self.errors = psutil.Error
         pipe = subprocess.PIPE
         self.process = psutil.Popen(words, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         self.family: list[psutil.Process] = [self.process]
@@ -77,10 +81,19 @@ class _Connection:
 
     def find_family(self) -> None:
         """The engine may be a child of a script."""
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(self.errors):
             self.family = [self.process, *self.process.children(recursive=True)]
 
+    def cpu_seconds(self) -> float:
+        seconds = 0.0
+        for process in self.family:
+            with contextlib.suppress(self.errors):
+                seconds += sum(process.cpu_times()[:2])
+        return seconds
+
     def close(self, grace: float) -> None:
+        import psutil
+
         self.find_family()
         self.orders.put("quit")
         self.orders.put(None)
@@ -148,11 +161,7 @@ class HubSeat(Seat):
             raise
 
     def cpu_seconds(self) -> float:
-        seconds = 0.0
-        for process in self._connection.family if self._connection else ():
-            with contextlib.suppress(psutil.Error):
-                seconds += sum(process.cpu_times()[:2])
-        return seconds
+        return self._connection.cpu_seconds() if self._connection else 0.0
 
     def close(self, grace: float = 0.2) -> None:
         if self._connection is not None:

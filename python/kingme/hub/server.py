@@ -102,9 +102,8 @@ class Server:
     def _set_param(self, arguments: dict[str, str]) -> None:
         if (name := arguments.get("name", "")) in _PARAMS:
             self._halt()
-            options = self._engine.options | {
-                name.replace("-", "_"): int(arguments.get("value", ""))
-            }
+            options = dict(self._engine.options)
+            options[name.replace("-", "_")] = int(arguments.get("value", ""))
             self._engine = Engine(self._engine.evaluator, **options)
 
     def _new_game(self, _: dict[str, str]) -> None:

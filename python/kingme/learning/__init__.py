@@ -9,6 +9,7 @@ Each is a protocol with one method. Pass any object that has it to `kingme.train
 from kingme.learning.adam import Adam
 from kingme.learning.critic import (
     Critic,
+    MoveCritic,
     OutcomeCritic,
     TemporalDifference,
     TextbookCritic,
@@ -17,20 +18,25 @@ from kingme.learning.critic import (
 from kingme.learning.experiment_generator import (
     ExperimentGenerator,
     GivenBoards,
+    LargestErrors,
     Mixture,
     RandomBoards,
     RandomOpenings,
+    SolvedBoards,
 )
+from kingme.learning.fitting import LeastSquares, LinearProgramming, TreeFit
 from kingme.learning.generalizer import LMS, DivergenceError, Examples, Generalizer
-from kingme.learning.performance_system import PerformanceSystem, Replay, SelfPlay
+from kingme.learning.performance_system import PerformanceSystem, SelfPlay
+from kingme.learning.run import Point, Run
 from kingme.learning.settings import Settings
+from kingme.learning.teachers import AgainstExpert, RecordedGames, Replay, SolverTeacher
 from kingme.learning.traces import Traces
-from kingme.learning.trainer import Point, Run
 from kingme.models.features import Dense, Sparse
 
 __all__ = [
     "LMS",
     "Adam",
+    "AgainstExpert",
     "Critic",
     "Dense",
     "DivergenceError",
@@ -38,19 +44,27 @@ __all__ = [
     "ExperimentGenerator",
     "Generalizer",
     "GivenBoards",
+    "LargestErrors",
+    "LeastSquares",
+    "LinearProgramming",
     "Mixture",
+    "MoveCritic",
     "OutcomeCritic",
     "PerformanceSystem",
     "Point",
     "RandomBoards",
     "RandomOpenings",
+    "RecordedGames",
     "Replay",
     "Run",
     "SelfPlay",
     "Settings",
+    "SolvedBoards",
+    "SolverTeacher",
     "Sparse",
     "TemporalDifference",
     "TextbookCritic",
     "Traces",
+    "TreeFit",
     "TreeStrap",
 ]

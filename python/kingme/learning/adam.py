@@ -32,11 +32,12 @@ class Adam:
     """The share of the rate that is gone by the end of training."""
     reuse: float = 8
     """How many times an example is learned from, on average."""
-    memory: int = 30_000_000
+    memory: int = 15_000_000
     """The most examples that are kept, at 20 bytes each."""
     window: float = 0.5
     """Examples are drawn from this share of all so far, the newest: old targets were poorer."""
     state: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
+    _records: Array = field(default_factory=lambda: np.zeros(0, _RECORD), init=False, repr=False)
 
     def __post_init__(self) -> None:
         checks.positive("rate", self.rate)
@@ -52,17 +53,17 @@ class Adam:
         if not isinstance(examples.features, Planes):
             raise ValueError("Adam trains the network model alone")
         if not self.state:
-            # Memory is taken only as the records are filled.
-            self.state = {
-                "records": np.zeros(self.memory, _RECORD),
-                "counts": np.zeros(2, np.int64),
-            }
-        records, (seen, step) = self.state["records"], self.state["counts"].tolist()
+            self.state = {"records": np.zeros(0, _RECORD), "counts": np.zeros(2, np.int64)}
+        if not len(self._records):
+            self._records = np.zeros(self.memory, _RECORD)  # takes memory only as it is filled
+            self._records[: len(self.state["records"])] = self.state["records"]
+        records, (seen, step) = self._records, self.state["counts"].tolist()
         planes, targets = examples.features, examples.training_values(weights)
         places = (seen + np.arange(len(planes))) % self.memory
         records["words"][places] = planes.words
         records["target"][places] = (targets * planes.signs / WIN).clip(-1, 1)
         seen += len(planes)
+        self.state["records"] = records[:seen]
 
         weights = weights.copy()
         span = min(max(int(seen * self.window), len(planes), 1), self.memory)

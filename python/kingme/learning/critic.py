@@ -11,7 +11,7 @@ from kingme.learning.traces import Traces
 from kingme.models.features import pick
 from kingme.models.model import Model
 from kingme.outcome import WIN
-from kingme.support import checks
+from kingme.support import checks, segments
 from kingme.support.types import Floats, Mask, Positions
 
 SUCCESSORS = ("next", "same-side")
@@ -82,14 +82,14 @@ def _fixed(model: Model, boards: Positions, targets: Floats, keep: Mask, quiet: 
 class TemporalDifference:
     """TD(lambda): the target is a blend of the values that later searches of the game found.
 
-    With `lam=0` the target is the board's own search value, which is RootStrap. With `leaves`,
+    With `lam=0` the target is the board's own search value, which is RootStrap. With `on_leaves`,
     the board that is trained is the end of the best line, which is TD-Leaf.
     """
 
     lam: float = 0.7
     discount: float = 1.0
     """What a value keeps for each ply that it lies ahead. Under 1, a faster win is worth more."""
-    leaves: bool = False
+    on_leaves: bool = False
     quiet: bool = False
     """Whether to leave out boards with a capture to make, which the engine never estimates."""
 
@@ -101,7 +101,7 @@ class TemporalDifference:
         carried = np.float32(self.lam) * traces.continues()
         own = (1 - carried) * traces.values.clip(-WIN, WIN)
         targets = _look_ahead(self.discount * own, self.discount * carried)
-        if self.leaves:
+        if self.on_leaves:
             return _fixed(model, traces.leaves, targets, traces.leaf_is_estimate, self.quiet)
         return _fixed(model, traces.boards, targets, np.ones(len(targets), bool), self.quiet)
 
@@ -143,3 +143,22 @@ class OutcomeCritic:
         last = stops[stops.searchsorted(plies)]
         targets = traces.successor_results[last] * self.discount ** (last - plies + 1)
         return _fixed(model, traces.boards, targets, ~np.isnan(targets), self.quiet)
+
+
+@dataclass(frozen=True)
+class MoveCritic:
+    """For a policy: the taught move should score `margin` above the position's other moves.
+
+    Only differences matter, so each position's targets keep the mean of its present scores.
+    """
+
+    margin: float = 50.0
+
+    def examples(self, traces: Traces, model: Model) -> Examples:
+        lessons = traces.taught & (batch.count_moves(traces.boards, model.rules) > 1)
+        children, offsets = batch.successors(traces.boards[lessons], model.rules)
+        owners = segments.owners(offsets)
+        taught = (children == traces.successors[lessons][owners]).all(axis=1)
+        lead = -self.margin * batch.signs(children) * taught
+        level = np.bincount(owners, model.values(children) - lead) / np.diff(offsets)
+        return Examples(model.encode(children), (lead + level[owners]).clip(-WIN, WIN))

@@ -9,6 +9,9 @@ import numpy as np
 from kingme import _core, batch
 from kingme._core import Board
 from kingme.models.evaluator import Evaluator, require_rules
+from kingme.outcome import WIN
+from kingme.search.minimax import Minimax
+from kingme.solver.solution import Solution
 from kingme.support import checks
 from kingme.support.types import Positions, Seeds
 
@@ -100,3 +103,29 @@ class Mixture:
             for wanted, (_, generator) in zip(counts, self.parts, strict=True)
         ]
         return random.permutation(np.concatenate(boards))
+
+
+@dataclass(frozen=True)
+class SolvedBoards:
+    """Boards drawn evenly from those that a solution covers."""
+
+    solution: Solution
+
+    def propose(self, evaluator: Evaluator, count: int, random: np.random.Generator) -> Positions:
+        return self.solution.positions(random.integers(len(self.solution), size=count))
+
+
+@dataclass(frozen=True)
+class LargestErrors:
+    """The boards on which V' most disagrees with its own search, among a few times as many."""
+
+    source: ExperimentGenerator = RandomBoards()
+    candidates: int = 3
+    depth: int = 2
+
+    def propose(self, evaluator: Evaluator, count: int, random: np.random.Generator) -> Positions:
+        boards = self.source.propose(evaluator, self.candidates * count, random)
+        searched = Minimax(evaluator).scores(boards, self.depth).clip(-WIN, WIN)
+        errors = abs(searched * batch.signs(boards) - evaluator.values(boards))
+        errors[batch.count_moves(boards, evaluator.rules) == 0] = -1  # no game starts from these
+        return np.asarray(boards[(-errors).argsort(kind="stable")[:count]])

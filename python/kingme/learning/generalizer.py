@@ -12,6 +12,7 @@ from kingme.support.types import Floats
 
 STEPS = ("normalised", "adaptive", "plain")
 ORDERS = ("shuffled", "sequential")
+_DIVERGED = 10_000  # a hundred times a win
 
 
 class DivergenceError(ArithmeticError):
@@ -77,7 +78,7 @@ class LMS:
     """The share of the rate that is gone by the end of training."""
     on_update: Callable[[Floats, Floats], None] | None = None
     """Called after each update with its errors and the new weights."""
-    evidence: Floats = field(default_factory=lambda: np.zeros(0), init=False, repr=False)
+    state: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         checks.positive("rate", self.rate)
@@ -92,8 +93,8 @@ class LMS:
         weights = weights.copy()
         scratch = np.zeros(weights.shape, weights.dtype)
         rate = self.rate * (1 - self.decay * progress)
-        if self.steps == "adaptive" and self.evidence.shape != weights.shape:
-            self.evidence = np.full_like(weights, 100.0**2)
+        if self.steps == "adaptive" and not self.state:
+            self.state["evidence"] = np.full_like(weights, 100.0**2)
         if self.order == "shuffled":
             examples = examples[random.permutation(len(examples))]
         with np.errstate(over="ignore", invalid="ignore"):
@@ -105,7 +106,8 @@ class LMS:
                 weights[touched] += rate * steps
                 if self.on_update:
                     self.on_update(errors, weights.copy())
-        if not -1e8 < weights.min() <= weights.max() < 1e8:
+            reach = abs(examples.features[:1000].predict(weights)).max(initial=0)
+        if not (reach < _DIVERGED and -1e8 < weights.min() <= weights.max() < 1e8):
             raise DivergenceError(
                 f"the weights diverged with rate {self.rate} and {self.steps} steps: "
                 "use a smaller rate, or normalised steps with a rate of at most 1"
@@ -121,5 +123,6 @@ class LMS:
         touched, sums = x.weigh(errors, scratch)
         if self.steps == "plain":
             return touched, sums
-        self.evidence[touched] = evidence = self.evidence[touched] + sums * sums
+        evidence = self.state["evidence"][touched] + sums * sums
+        self.state["evidence"][touched] = evidence
         return touched, sums * 100 / np.sqrt(evidence)

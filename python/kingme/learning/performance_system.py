@@ -1,13 +1,12 @@
 """The performance system plays games out with the current V', and gives their traces."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from kingme import _core, batch
-from kingme._core import Board, Move
+from kingme import _core
+from kingme.learning import lockstep
 from kingme.learning.traces import Traces
 from kingme.models.evaluator import Evaluator
 from kingme.search.limits import check_limits
@@ -33,16 +32,25 @@ class SelfPlay:
     extensions: bool = False
     """Whether to search as the engine does, rather than by plain minimax."""
     patience: int = 80
-    """A game is left unfinished after this many plies with no capture and no man moved."""
+    """Nine games in ten are left unfinished after this many quiet plies..."""
+    resign: float = 100
+    """...or once a search value is beyond this, since the rest would teach little."""
     record_trees: bool = False
 
     def __post_init__(self) -> None:
         check_limits(self.depth, self.nodes, None)
         checks.between("exploration", self.exploration, 0, 1)
         checks.whole("patience", self.patience, 1, 80)
+        checks.between("resign", self.resign, 0, 100)
 
     def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
-        assert evaluator.native is not None
+        if evaluator.native is None:
+            if self.depth is None or self.nodes or self.extensions or self.record_trees:
+                raise ValueError(
+                    "an evaluator that runs in Python gets plain minimax: give it a depth, and no "
+                    "nodes, extensions or TreeStrap"
+                )
+            return lockstep.play(evaluator, starts, seeds, self.depth, self.exploration)
         arrays = _core.play(
             evaluator.native,
             starts,
@@ -51,51 +59,8 @@ class SelfPlay:
             _core.Limits(self.depth, self.nodes),
             self.exploration,
             self.patience,
+            self.resign,
             self.record_trees,
             parallel.stop_flag(),
         )
-        return Traces(**arrays)
-
-
-def traces_of(games: Iterable[tuple[Board, float]], evaluator: Evaluator) -> Traces:
-    """The traces of games that are already played: each a board with its moves, and its result."""
-    rules = evaluator.rules
-    lines, results = [], []
-    for board, result in games:
-        lines.append(batch.line(board, rules))
-        results.append(result)
-    lengths = np.array([len(line) - 1 for line in lines])
-    successors = np.concatenate([line[1:] for line in lines])
-    successor_results = np.full(len(successors), np.nan, np.float32)
-    successor_results[lengths.cumsum()[lengths > 0] - 1] = np.array(results)[lengths > 0]
-    estimated = np.isnan(successor_results)
-    return Traces(
-        boards=np.concatenate([line[:-1] for line in lines]),
-        successors=successors,
-        successor_results=successor_results,
-        values=np.where(estimated, evaluator.values(successors), successor_results),
-        leaves=successors,
-        leaf_is_estimate=estimated,
-        explored=np.zeros(len(successors), bool),
-        lengths=lengths,
-        finals=np.array([line[-1] for line in lines]),
-        results=np.array(results, np.float32),
-        tree_boards=successors[:0],
-        tree_values=np.zeros(0, np.float32),
-        tree_bounds=np.zeros(0, np.int8),
-    )
-
-
-class Replay:
-    """Makes the given moves from each start, in place of choosing moves."""
-
-    def __init__(self, moves: str | Iterable[str | Move]) -> None:
-        self.moves = moves.split() if isinstance(moves, str) else list(moves)
-
-    def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
-        games = []
-        for start in batch.unpack(starts, evaluator.rules):
-            board = Board(start.fen(), evaluator.rules, self.moves)
-            outcome = board.outcome()
-            games.append((board, outcome.value if outcome else np.nan))
-        return traces_of(games, evaluator)
+        return Traces(**arrays, taught=np.zeros(len(arrays["boards"]), bool))

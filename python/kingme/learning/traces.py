@@ -1,11 +1,14 @@
 """The record of a batch of games."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from kingme.support.types import Floats, Ints, Mask, Positions
+from kingme import batch
+from kingme._core import Board, Rules
+from kingme.support import segments
+from kingme.support.types import Array, Floats, Ints, Mask, Positions
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Traces:
     """Whether the value is V' of that board, rather than a result."""
     explored: Mask
     """Whether another move than the best was played."""
+    taught: Mask
+    """Whether the best move is an expert's, a teacher's or a record's, and not the learner's."""
 
     # One row for each game.
     lengths: Ints
@@ -39,9 +44,35 @@ class Traces:
     """1 where the value is at least this, -1 where it is at most this, 0 where it is exact."""
 
     @classmethod
+    def without_trees(cls, **arrays: Array) -> "Traces":
+        """For play that keeps no lines: each leaf is the successor itself."""
+        return cls(
+            **arrays,
+            leaves=arrays["successors"],
+            leaf_is_estimate=np.isnan(arrays["successor_results"]),
+            tree_boards=arrays["boards"][:0],
+            tree_values=np.zeros(0, np.float32),
+            tree_bounds=np.zeros(0, np.int8),
+        )
+
+    @classmethod
     def join(cls, parts: Sequence["Traces"]) -> "Traces":
         columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
         return cls(*map(np.concatenate, columns))
+
+    def games(self, rules: Rules) -> Iterator[Board]:
+        """Each game as a board with its moves."""
+        offsets = segments.offsets_of(self.lengths)
+        line = np.insert(self.boards, offsets[1:], self.finals, axis=0)
+        children, firsts = batch.successors(self.boards, rules)
+        following = np.delete(line, offsets[:-1] + np.arange(len(self.lengths)), axis=0)
+        played = (children == following.repeat(np.diff(firsts), axis=0)).all(axis=1)
+        places = (segments.argmax(played, firsts) - firsts[:-1]).tolist()
+        starts = batch.unpack(line[offsets[:-1] + np.arange(len(self.lengths))], rules)
+        for board, first, last in zip(starts, offsets, offsets[1:], strict=False):
+            for place in places[first:last]:
+                board.push(board.legal_moves[place])
+            yield board
 
     def continues(self) -> Mask:
         """For each ply, whether the next row is the board after its best move."""

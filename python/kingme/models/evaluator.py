@@ -15,6 +15,9 @@ from kingme.support.types import Floats, Positions
 class Evaluator(ABC):
     """Estimates the value of boards, from Black's side. It never changes once it is made."""
 
+    target = "value"
+    """"move" for a policy. Its numbers only rank the boards that one position's moves lead to."""
+
     def __init__(self, rules: Rules) -> None:
         checks.instance("rules", rules, Rules)
         self.rules = rules

@@ -1,65 +1,69 @@
-"""The textbook's representation: V'(b) = w0 + w1 x1 + ... + wn xn."""
+"""The textbook's representation, V'(b) = w0 + w1 x1 + ... + wn xn, and its polynomial form."""
 
+import itertools
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kingme import _core, batch
-from kingme._core import Rules
+from kingme import _core
+from kingme._core import FEATURE_NAMES, Rules
+from kingme.models.boards import Feature
+from kingme.models.featured import Featured
 from kingme.models.features import Dense
-from kingme.models.model import Model
-from kingme.support import checks
 from kingme.support.types import Positions
 
-TEXTBOOK_FEATURES = (
-    "black_pieces",
-    "white_pieces",
-    "black_kings",
-    "white_kings",
-    "threatened_by_black",
-    "threatened_by_white",
-)
 
-
-class Linear(Model):
+class Linear(Featured):
     """A weighted sum of features. The weights are w0 and then one for each feature."""
 
     kind = "linear"
-    dtype = np.float64
-    weight_limit = 1e100
 
     def __init__(
         self,
         rules: Rules,
         weights: ArrayLike | None = None,
-        features: Sequence[str] = TEXTBOOK_FEATURES,
+        features: Sequence[Feature] | None = None,
     ) -> None:
-        self.features = (features,) if isinstance(features, str) else tuple(features)
-        for feature in self.features:
-            checks.one_of("a feature", feature, TEXTBOOK_FEATURES)
-        if len(set(self.features)) < len(self.features):
-            raise ValueError(f"a feature is named twice in {self.features}")
-        self._columns = [TEXTBOOK_FEATURES.index(feature) for feature in self.features]
-        super().__init__(rules, 1 + len(self.features), weights)
+        self._choose_features(features)
+        super().__init__(rules, len(self._terms()), weights)
+
+    def _terms(self) -> list[str]:
+        return ["bias", *self.feature_names]
 
     @property
     def named_weights(self) -> dict[str, float]:
-        return dict(zip(("bias", *self.features), self.weights.tolist(), strict=True))
+        return dict(zip(self._terms(), self.weights.tolist(), strict=True))
 
     def encode(self, positions: Positions) -> Dense:
-        counts = batch.features(positions, self.rules)
-        matrix = np.ones((len(counts), len(self.weights)))
-        matrix[:, 1:] = counts if self.features == TEXTBOOK_FEATURES else counts[:, self._columns]
-        return Dense(matrix)
+        return Dense(self._matrix(positions))
 
-    def _compile(self) -> _core.Evaluator:
+    def _compile(self) -> _core.Evaluator | None:
+        if not all(isinstance(feature, str) for feature in self.features):
+            return None
         named = self.named_weights
-        return _core.linear(self.rules, [named.get(x, 0) for x in ("bias", *TEXTBOOK_FEATURES)])
+        return _core.linear(self.rules, [named.get(x, 0) for x in ("bias", *FEATURE_NAMES)])
 
-    def options(self) -> dict[str, Any]:
-        return {"features": self.features}
+
+class Polynomial(Linear):
+    """The linear terms, and then the product of every two features, squares included."""
+
+    kind = "polynomial"
+    # A product with the turn tells a threat that will be carried out from one that can be met.
+    default_features = ("textbook", "turn")
+
+    def _terms(self) -> list[str]:
+        pairs = itertools.combinations_with_replacement(self.feature_names, 2)
+        return [*super()._terms(), *map("*".join, pairs)]
+
+    def encode(self, positions: Positions) -> Dense:
+        matrix = self._matrix(positions)
+        # With x0 = 1 among the factors, the products include the bias and the linear terms.
+        first, second = np.triu_indices(matrix.shape[1])
+        return Dense(matrix.take(first, axis=1) * matrix.take(second, axis=1))
+
+    def _compile(self) -> None:
+        return None
 
 
 def material(rules: Rules) -> Linear:

@@ -8,19 +8,19 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kingme import _core
-from kingme._core import Rules
+from kingme import _core, batch
+from kingme._core import Board, Move, Rules
 from kingme.models.evaluator import Evaluator
 from kingme.models.features import Features
+from kingme.search.choices import move_scores
+from kingme.support import checks
 from kingme.support.files import Format
+from kingme.support.folder import rules_as_dict
 from kingme.support.types import Floats, PathLike, Positions
 
 MODEL_FORMAT = Format("model", version=1, max_bytes=1 << 28)
+TARGETS = ("value", "move")
 _Self = TypeVar("_Self", bound="Model")
-
-
-def rules_as_dict(rules: Rules) -> dict[str, Any]:
-    return {name: getattr(rules, name) for name in ("size", "rows", "kings", "forced_capture")}
 
 
 class Model(Evaluator):
@@ -63,6 +63,19 @@ class Model(Evaluator):
         other._adopt(weights)
         return other
 
+    def with_target(self: _Self, target: str) -> _Self:
+        checks.one_of("target", target, TARGETS)
+        other = copy.copy(self)
+        other.target = target
+        return other
+
+    def choose(self, board: Board) -> Move:
+        """The move with the best score, with no search beyond it."""
+        if not board.legal_moves:
+            raise ValueError(f"there is no move in {board.fen()}")
+        scores = move_scores(self, batch.pack(board, self.rules), 1)[2]
+        return board.legal_moves[int(scores.argmax())]
+
     @abstractmethod
     def encode(self, positions: Positions) -> Features:
         """The feature vectors of a batch."""
@@ -86,7 +99,7 @@ class Model(Evaluator):
     def save(self, path: PathLike) -> None:
         """Write the model to a file, atomically. `kingme.load` reads it."""
         header = {"model": self.kind, "rules": rules_as_dict(self.rules), "options": self.options()}
-        MODEL_FORMAT.write(path, header, {"weights": self.weights})
+        MODEL_FORMAT.write(path, header | {"target": self.target}, {"weights": self.weights})
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "native"}

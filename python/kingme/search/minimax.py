@@ -3,6 +3,7 @@
 It knows positions but not their history, so the draw rules play no part.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ from kingme.support.types import Floats, Ints, Positions
 # A loss in n plies scores -DECIDED * (1000 - n), which is below every estimate.
 DECIDED = 2.0**1000
 _LOST = -1000 * DECIDED
-_BLOCK = 1 << 15
+_BLOCK = 1 << 13
 
 
 def plies_to_end(score: float) -> int | None:
@@ -26,13 +27,15 @@ def plies_to_end(score: float) -> int | None:
 class Minimax:
     evaluator: Evaluator
     nodes: int = 0
+    check: Callable[[], None] = parallel.check_stop
+    """Called often. It stops the search by raising."""
 
     def scores(self, positions: Positions, depth: int) -> Floats:
         """The value of each position, for its side to move."""
         if len(positions) > _BLOCK:
             blocks = np.array_split(positions, -(-len(positions) // _BLOCK))
             return np.concatenate([self.scores(block, depth) for block in blocks])
-        parallel.check_stop()
+        self.check()
         self.nodes += len(positions)
         if depth == 0 or not len(positions):
             estimates = self.evaluator.values(positions) * batch.signs(positions)

@@ -1,20 +1,22 @@
 """Builds endgame tables, one pair of slices at a time, on all cores."""
 
+import functools
 import itertools
 import shutil
 import sys
-import threading
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 
 import numpy as np
 
 from kingme._core import Rules
-from kingme.solver.retrograde import DRAW, retrograde
-from kingme.solver.slices import leads_to
+from kingme.solver.retrograde import retrograde
+from kingme.solver.slices import Material
 from kingme.solver.table_files import TableFile
 from kingme.solver.tables import Tables, plan
 from kingme.support import parallel
+from kingme.support.cluster import Workers
 from kingme.support.progress import bar
 from kingme.support.types import Array, Ints, PathLike
 
@@ -25,10 +27,9 @@ _WORKING_BYTES = 2
 _POSITIONS_PER_CORE_SECOND = 4e6
 
 # How much the mover wants a move out of the pair, by the plies that it leaves the opponent:
-# a slow loss above a fast one, then a draw, then a slow win, then a fast one.
+# a slow loss above a fast one, then a draw, then a slow win, then a fast one. A draw is -1.
 _DRAWING, _BEST = 256, 512
 _PREFERENCE = np.array([p + 1 if p % 2 else _BEST - p for p in range(255)] + [_DRAWING], np.uint16)
-assert _PREFERENCE[DRAW] == _DRAWING
 
 
 class TooLargeError(ValueError):
@@ -78,61 +79,53 @@ def estimate(missing: list[TableFile], threads: int) -> Estimate:
 
 
 def build(
-    rules: Rules, max_pieces: int, folder: PathLike | None, threads: int | None, progress: bool
+    rules: Rules,
+    max_pieces: int,
+    folder: PathLike | None,
+    workers: AbstractContextManager[Workers],
+    progress: bool,
 ) -> Tables:
     """Builds the files that are missing or damaged, and opens the tables."""
-    from filelock import FileLock
-
     files = plan(rules, max_pieces, folder)
-    threads = parallel.thread_count(threads)
     if absent := [file for file in files if not file.path.exists()]:
-        estimate(absent, threads)
-    if not (missing := [file for file in files if not file.is_sound()]):
-        return Tables(rules, max_pieces, folder)
+        estimate(absent, 1)
+    if missing := [file for file in files if not file.is_sound()]:
+        from filelock import FileLock
 
-    home = files[0].path.parent
-    home.mkdir(parents=True, exist_ok=True)
-    with FileLock(home / ".lock"):
-        # Another build may have done the work meanwhile, or have been killed in the middle of it.
-        for draft in home.glob(".*.part"):
-            draft.unlink()
-        if missing := [file for file in missing if not file.is_sound()]:
-            guess = estimate(missing, threads)
-            if progress:
-                print(guess, file=sys.stderr)
-            tables = Tables(rules, max_pieces, folder, empty=True)
-            with tables.reading(), bar("solving", guess.positions, progress) as meter:
-                _fill(tables, {file.material for file in missing}, guess.threads, meter.update)
+        home = files[0].path.parent
+        home.mkdir(parents=True, exist_ok=True)
+        with FileLock(home / ".lock"), workers as crew:
+            # Another build may have done the work meanwhile, or have been killed in the middle.
+            for draft in home.glob(".*.table.*.part"):
+                draft.unlink()
+            if missing := [file for file in missing if not file.is_sound()]:
+                job = functools.partial(_build_file, rules, max_pieces, home.parent.absolute())
+                _build_all(job, missing, crew, progress)
     return Tables(rules, max_pieces, folder)
 
 
-def _fill(
-    tables: Tables, missing: set[object], threads: int, advance: Callable[[int], object]
+def _build_all(
+    job: Callable[[Material], int], missing: list[TableFile], crew: Workers, progress: bool
 ) -> None:
-    files = tables.files
-    done = [threading.Event() for _ in files]
-    failed = threading.Event()
+    guess = estimate(missing, crew.size)
+    if progress:
+        print(guess, file=sys.stderr)
+    with ExitStack() as stack:
+        if isinstance(crew, parallel.Crew) and guess.threads < crew.size:
+            crew = stack.enter_context(parallel.Crew(guess.threads))
+        meter = stack.enter_context(bar("solving", guess.positions, progress))
+        missing = sorted(missing, key=lambda file: (file.material.stage, -file.entries))
+        for _, files in itertools.groupby(missing, lambda file: file.material.stage):
+            for entries in crew.map(job, [file.material for file in files]):
+                meter.update(entries)
 
-    def make(number: int) -> None:
-        try:
-            if files[number].material in missing:
-                for earlier in range(number):
-                    if leads_to(files[number].material, files[earlier].material):
-                        while not done[earlier].wait(0.1):
-                            parallel.check_stop()
-                if failed.is_set():
-                    return
-                files[number].write(solve_pair(tables, number))
-                advance(files[number].entries)
-            tables.attach(number)
-        except BaseException:
-            failed.set()
-            raise
-        finally:
-            done[number].set()
 
-    with parallel.Crew(threads) as crew:
-        list(crew.map(make, range(len(files))))
+def _build_file(rules: Rules, max_pieces: int, folder: PathLike, material: Material) -> int:
+    tables = Tables(rules, max_pieces, folder, before=material)
+    number = [file.material for file in tables.files].index(material)
+    with tables.reading():
+        tables.files[number].write(solve_pair(tables, number))
+    return tables.files[number].entries
 
 
 def chunks(count: int) -> Iterator[tuple[slice, Ints]]:
@@ -143,7 +136,7 @@ def chunks(count: int) -> Iterator[tuple[slice, Ints]]:
 
 
 def solve_pair(tables: Tables, number: int) -> Array:
-    """The bytes of one file. Every pair that its moves lead to must be attached."""
+    """The bytes of one file."""
     state = np.empty(tables.files[number].entries, np.uint16)
     for part, indices in chunks(len(state)):
         stays, owners, plies = tables.native.exits(number, indices)

@@ -18,7 +18,7 @@ def keys_of(positions: Positions) -> Array:
 
 
 def positions_of(keys: Array) -> Positions:
-    return ((keys[:, None] >> _SHIFTS) & (1 << 18) - 1).astype(np.uint32)
+    return np.asarray((keys[:, None] >> _SHIFTS) & (1 << 18) - 1, np.uint32)
 
 
 def distinct(keys: Array) -> Array:

@@ -20,6 +20,21 @@ class Material(NamedTuple):
         """Quiet moves lead back and forth between these, so they are solved together."""
         return sorted({self, self.swapped()}, reverse=True)
 
+    @property
+    def stage(self) -> int:
+        """Every capture and every crowning lowers this."""
+        return sum(self) + self.men + self.other_men
+
+    def leads_to(self, other: "Material") -> bool:
+        """Whether a game can get from this pair to the other."""
+        return any(
+            m.men <= self.men
+            and m.other_men <= self.other_men
+            and sum(m[:2]) <= sum(self[:2])
+            and sum(m[2:]) <= sum(self[2:])
+            for m in other.pair()
+        )
+
     def size(self, rules: Rules) -> int:
         """The number of placements: no man stands on its king row."""
         row = rules.size // 2 * rules.kings
@@ -51,18 +66,7 @@ def placements(rules: Rules, max_pieces: int) -> int:
     return sum(material.size(rules) for material in materials(rules, max_pieces))
 
 
-def build_order(rules: Rules, max_pieces: int) -> list[Material]:
-    """The first slice of each pair. A capture or a crowning always leads to an earlier pair."""
+def pairs(rules: Rules, max_pieces: int) -> list[Material]:
+    """The first slice of each pair."""
     firsts = (m for m in materials(rules, max_pieces) if m >= m.swapped())
-    return sorted(firsts, key=lambda m: (sum(m), m.men + m.other_men, -m.size(rules), m))
-
-
-def leads_to(source: Material, target: Material) -> bool:
-    """Whether a game can get from one pair to the other."""
-    return any(
-        t.men <= source.men
-        and t.other_men <= source.other_men
-        and t.men + t.kings <= source.men + source.kings
-        and t.other_men + t.other_kings <= source.other_men + source.other_kings
-        for t in target.pair()
-    )
+    return sorted(firsts, key=lambda m: (sum(m), m))

@@ -10,9 +10,9 @@ import numpy as np
 
 from kingme import _core
 from kingme._core import TABLE_BLOCK, DamagedFileError, Rules
-from kingme.models.model import rules_as_dict
 from kingme.solver.slices import Material
 from kingme.support.files import replacing
+from kingme.support.folder import rules_as_dict
 from kingme.support.types import Array, PathLike
 
 VERSION = 1
@@ -20,7 +20,7 @@ _HEADER_BYTES = 256
 
 
 def folder_for(rules: Rules, folder: PathLike | None) -> Path:
-    """Each set of rules has its own folder, under the given one, $KINGME_CACHE or the user's cache."""
+    """The rules' own folder, under the given one, $KINGME_CACHE or the user's cache."""
     import platformdirs
 
     options = "" if rules.kings else "-no-kings"

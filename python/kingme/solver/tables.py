@@ -10,7 +10,7 @@ import numpy as np
 
 from kingme import _core, batch
 from kingme._core import MAX_TABLE_SIDE, DamagedFileError, Rules
-from kingme.solver.slices import build_order, most_a_side
+from kingme.solver.slices import Material, most_a_side, pairs
 from kingme.solver.solution import Solution
 from kingme.solver.table_files import TableFile, folder_for
 from kingme.support import checks, segments
@@ -20,11 +20,11 @@ MAX_EXPORT = 200_000_000
 
 
 def plan(rules: Rules, max_pieces: int, folder: PathLike | None) -> list[TableFile]:
-    """The files of these tables, in an order in which they can be built."""
+    """The files of these tables."""
     checks.instance("rules", rules, Rules)
     checks.whole("max_pieces", max_pieces, 2, 32)
     home = folder_for(rules, folder)
-    return [TableFile(home, rules, material) for material in build_order(rules, max_pieces)]
+    return [TableFile(home, rules, material) for material in pairs(rules, max_pieces)]
 
 
 class Tables(Solution):
@@ -36,24 +36,28 @@ class Tables(Solution):
     """
 
     def __init__(
-        self, rules: Rules, max_pieces: int, folder: PathLike | None = None, *, empty: bool = False
+        self,
+        rules: Rules,
+        max_pieces: int,
+        folder: PathLike | None = None,
+        *,
+        before: Material | None = None,
     ) -> None:
         self.files = plan(rules, max_pieces, folder)
+        if before is not None:  # the builder needs one pair, and those that it can lead to
+            self.files = [file for file in self.files if before.leads_to(file.material)]
         self.rules = rules
         self.max_pieces = min(max_pieces, 2 * most_a_side(rules))
         checks.whole("max_pieces", self.max_pieces, 2, 12 if rules.size == 6 else MAX_TABLE_SIDE)
         self.native = _core.Tables(rules, [file.material for file in self.files])
         self._starts = segments.offsets_of(np.array([file.entries for file in self.files]))
-        for number in range(0 if empty else len(self.files)):
-            self.attach(number)
-
-    def attach(self, number: int) -> None:
-        file = self.files[number]
-        self.native.fill(number, *file.map(), ascii(str(file.path))[1:-1])
+        for number, file in enumerate(self.files):
+            if file.material != before:
+                self.native.fill(number, *file.map(), ascii(str(file.path))[1:-1])
 
     @property
     def folder(self) -> Path:
-        return self.files[0].path.parent.parent
+        return self.files[0].path.parent.parent.absolute()
 
     @property
     def placements(self) -> dict[int, int]:

@@ -1,6 +1,8 @@
 """Atomic writes, and the versioned archive that holds models and checkpoints."""
 
+import codecs
 import contextlib
+import io
 import json
 import os
 import uuid
@@ -38,6 +40,18 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 def write_text(path: PathLike, text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode())
+
+
+def _as_latin_1(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("kingme-latin-1", _as_latin_1)
+
+
+def as_text(file: BinaryIO) -> io.TextIOWrapper:
+    """Text that people have typed is UTF-8, or Latin-1 as PDN allows."""
+    return io.TextIOWrapper(file, "utf-8-sig", "kingme-latin-1")
 
 
 class Format:

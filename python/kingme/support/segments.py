@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from kingme.support.types import Array, Ints
+from kingme.support.types import Array, Ints, Mask
 
 
-def offsets_of(lengths: Ints) -> Ints:
+def offsets_of(lengths: Ints | Mask) -> Ints:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
@@ -31,3 +31,10 @@ def reduce(operation: np.ufunc, items: Array, offsets: Ints, empty: float) -> Ar
     results = np.full(len(filled), empty, items.dtype)
     results[filled] = operation.reduceat(items, offsets[:-1][filled])
     return results
+
+
+def argmax(items: Array, offsets: Ints) -> Ints:
+    """Where the first largest item of each list is. Empty lists are left out."""
+    largest = reduce(np.maximum, items, offsets, 0).repeat(np.diff(offsets))
+    places = np.flatnonzero(items == largest)
+    return places[places.searchsorted(offsets[:-1][offsets[1:] > offsets[:-1]])]

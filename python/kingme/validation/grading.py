@@ -7,13 +7,10 @@ import numpy as np
 
 from kingme import batch
 from kingme.arena.statistics import Z_95
-from kingme.models.evaluator import Evaluator
-from kingme.search.minimax import Minimax
 from kingme.solver.solution import Solution
 from kingme.support import segments
-from kingme.support.types import Floats, Ints, Mask, Positions
-
-_TIE = 1e-9
+from kingme.support.types import Floats, Mask, Positions
+from kingme.validation.examinee import Examinee
 
 
 @dataclass(frozen=True)
@@ -27,18 +24,6 @@ class Score:
     optimal_rate_interval: tuple[float, float] | None
     """95%, if the positions are a sample."""
     rmse_interval: tuple[float, float] | None
-
-
-def best_of_each(scores: Floats, offsets: Ints) -> Mask:
-    """Which moves share the best score of their position. Rounding does not break a tie."""
-    best = segments.reduce(np.maximum, scores, offsets, 0).repeat(np.diff(offsets))
-    return scores >= best - _TIE * (1 + abs(best))
-
-
-def choices(evaluator: Evaluator, positions: Positions, depth: int) -> Mask:
-    """Which of the positions' moves plain minimax may pick."""
-    _, offsets, scores = Minimax(evaluator).move_scores(positions, depth)
-    return best_of_each(scores, offsets)
 
 
 class Exam:
@@ -59,9 +44,8 @@ class Exam:
         """Sums an amount for each move over each position's moves."""
         return np.bincount(self.owners, amounts, len(self.positions)).astype(float)
 
-    def mark(self, evaluator: Evaluator, depth: int) -> "Marks":
-        picked = choices(evaluator, self.positions, depth)
-        return Marks(self, picked, evaluator.values(self.positions))
+    def mark(self, examinee: Examinee) -> "Marks":
+        return Marks(self, examinee.choices(self.positions), examinee.estimates(self.positions))
 
 
 @dataclass(frozen=True)
@@ -84,7 +68,7 @@ class Marks:
             return Score(rate, math.sqrt(mean_square), len(right), len(squares), None, None)
         margin = Z_95 * math.sqrt(_mean((squares - mean_square) ** 2) / max(len(squares), 1))
         low, high = math.sqrt(max(mean_square - margin, 0)), math.sqrt(mean_square + margin)
-        interval = _wilson(rate, len(right))
+        interval = wilson(rate, len(right))
         return Score(rate, math.sqrt(mean_square), len(right), len(squares), interval, (low, high))
 
 
@@ -92,7 +76,7 @@ def _mean(numbers: Floats) -> float:
     return float(numbers.mean()) if len(numbers) else math.nan
 
 
-def _wilson(rate: float, count: int) -> tuple[float, float]:
+def wilson(rate: float, count: int) -> tuple[float, float]:
     """Wilson's interval for a share, which stays honest near 0 and 1."""
     if not count:
         return 0.0, 1.0

@@ -62,7 +62,8 @@ class Report(Score):
         ]
         width = 26 if self.rmse_interval else 16
         lines = [
-            f"{title}: {self.positions:,} positions, {self.decisive:,} decisive; depth {self.depth}",
+            f"{title}: {self.positions:,} positions, {self.decisive:,} decisive; "
+            f"depth {self.depth}",
             f"  {'':26}{'optimal moves':{width}}RMSE",
         ]
         for label, score in rows:

@@ -1,20 +1,26 @@
 """Validates an evaluator against a solution."""
 
+import os
+from collections.abc import Iterable
+from typing import Any, overload
+
 import numpy as np
 
-from kingme import batch
-from kingme._core import MAX_DEPTH, Board
+from kingme import batch, pdn
+from kingme._core import Board, Rules
 from kingme.learning.experiment_generator import RandomOpenings, draw_seeds
 from kingme.learning.performance_system import SelfPlay
-from kingme.models.evaluator import Evaluator, require_rules
+from kingme.models.custom import Custom
 from kingme.models.linear import Linear, material
 from kingme.models.model import Model
 from kingme.solver.solution import Solution
 from kingme.solver.whole_game import WholeGame
 from kingme.support import checks, segments
-from kingme.support.types import Positions
+from kingme.support.types import PathLike, Positions
+from kingme.validation.agreement import Agreement, agreement
 from kingme.validation.best_fit import best_fit
-from kingme.validation.grading import Exam, Marks, Score, choices
+from kingme.validation.examinee import Examinee
+from kingme.validation.grading import Exam, Marks, Score
 from kingme.validation.perfect_opponent import result_against_perfect
 from kingme.validation.report import Mistake, Report
 
@@ -22,32 +28,57 @@ _POSITIONS_PER_GAME = 5
 _FIT_SAMPLE = 100_000
 
 
+@overload
 def validate(
-    evaluator: Evaluator,
+    evaluator: Any,
     solution: Solution,
+    depth: int = 1,
+    *,
+    samples: int = ...,
+    seed: int = ...,
+    mistakes: int = ...,
+    fit: bool = ...,
+) -> Report: ...
+@overload
+def validate(
+    evaluator: Any, solution: PathLike | Iterable[pdn.Game], depth: int = 1
+) -> Agreement: ...
+def validate(
+    evaluator: Any,
+    solution: Solution | PathLike | Iterable[pdn.Game],
     depth: int = 1,
     *,
     samples: int = 20_000,
     seed: int = 0,
     mistakes: int = 3,
     fit: bool = True,
-) -> Report:
+) -> Report | Agreement:
     """Score plain minimax to `depth` plies with this evaluator against the exact values.
+
+    A policy is scored on its moves alone, and so is an outside agent: a function from a board to a
+    move, or an object with the method `choose(board)`.
 
     A solution of more than `samples` positions is sampled, and the figures come with intervals.
     `fit=False` leaves out the best-fit baseline, which is the slowest part.
+
+    With a PDN file or its games in place of a solution, it reports agreement with their moves.
     """
-    checks.instance("evaluator", evaluator, Evaluator)
-    checks.instance("solution", solution, Solution)
-    checks.whole("depth", depth, 1, MAX_DEPTH)
+    if not isinstance(solution, Solution):
+        rules = getattr(evaluator, "rules", Rules())
+        if isinstance(solution, str | os.PathLike):
+            solution = pdn.read(solution, rules)
+        if not isinstance(solution, Iterable):
+            raise TypeError(f"expected a solution or recorded games, not {type(solution).__name__}")
+        return agreement(evaluator, solution, rules, depth)
     checks.whole("seed", seed, 0)
     checks.whole("mistakes", mistakes, 0)
-    require_rules("the evaluator", evaluator.rules, solution.rules)
+    rules = solution.rules
+    examinee = Examinee(evaluator, rules, depth)
     whole = isinstance(solution, WholeGame)
     exam = Exam(solution, solution.sample(samples, seed), sampled=samples < len(solution))
 
     fitted = None
-    if fit and isinstance(evaluator, Model):
+    if fit and isinstance(evaluator, Model) and not isinstance(evaluator, Custom):
         # A fit is not marked on the sample that it saw.
         lesson = (
             Exam(solution, solution.sample(_FIT_SAMPLE, seed + 1), True) if exam.sampled else exam
@@ -55,12 +86,12 @@ def validate(
         fitted = best_fit(evaluator, lesson.positions, lesson.exact)
 
     def report(exam: Exam, against_perfect: dict[str, str], in_play: Report | None) -> Report:
-        marks = exam.mark(evaluator, depth)
+        marks = exam.mark(examinee)
         return Report(
             **vars(marks.score()),
             depth=depth,
-            zero=exam.mark(Linear(solution.rules), depth).score(),
-            best_fit=fitted and exam.mark(fitted, depth).score(),
+            zero=exam.mark(Examinee(Linear(rules), rules, depth)).score(),
+            best_fit=exam.mark(Examinee(fitted, rules, depth)).score() if fitted else None,
             against_perfect=against_perfect,
             mistakes=_worst(marks, solution, mistakes),
             by_material={} if whole else _by_material(marks),
@@ -70,7 +101,7 @@ def validate(
     results = {}
     if solution.rules.size < 8 and Board(rules=solution.rules) in solution:
         results = {
-            side: result_against_perfect(lambda p: choices(evaluator, p, depth), solution, sign)
+            side: result_against_perfect(examinee.choices, solution, sign)
             for side, sign in (("black", 1), ("white", -1))
         }
     if whole:
@@ -90,7 +121,7 @@ def positions_in_play(solution: Solution, games: int, seed: int) -> Positions:
     traces = system.play(player, starts, draw_seeds(random, games))
     covered = random.permutation(np.flatnonzero(solution.covers(traces.boards)))
     game_of = segments.owners(segments.offsets_of(traces.lengths))
-    return traces.boards[covered[np.unique(game_of[covered], return_index=True)[1]]]
+    return traces.boards.take(covered[np.unique(game_of[covered], return_index=True)[1]], axis=0)
 
 
 def _by_material(marks: Marks) -> dict[str, Score]:
@@ -107,7 +138,7 @@ def _worst(marks: Marks, solution: Solution, count: int) -> list[Mistake]:
     exam = marks.exam
     costs = marks.mean_of_picked(exam.costs)
     mistakes = []
-    for i in np.lexsort((-abs(marks.estimates - exam.exact), -costs))[:count]:
+    for i in np.lexsort((-abs(np.nan_to_num(marks.estimates) - exam.exact), -costs))[:count]:
         if costs[i] > 0:
             board = batch.unpack(exam.positions[[i]], exam.rules)[0]
             moves = slice(exam.offsets[i], exam.offsets[i + 1])

@@ -1,0 +1,152 @@
+"""Searches every move of a position, or every position of a game."""
+
+import copy
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+from kingme._core import Board, Move, StopFlag
+from kingme.outcome import WIN
+from kingme.pdn import Game, Line
+from kingme.pdn.writer import move_number
+from kingme.search.engine import Engine
+from kingme.search.found import Found
+from kingme.search.limits import Limit
+
+DEFAULT_LIMIT = Limit(nodes=150_000)
+# The points of value that a move must give away to earn each mark.
+MARKS = {"??": 60, "?": 30, "?!": 15}
+_LINE_PLIES = 8
+
+
+def in_words(value: float, proved: bool = True, plies: int | None = None) -> str:
+    if not proved:
+        return f"{value:+.1f}" if abs(value) < 99.9 else f"{value:+.2f}"
+    length = "" if plies is None else f" in {plies} {'ply' if plies == 1 else 'plies'}"
+    return "draw" if value == 0 else f"{'Black' if value > 0 else 'White'} wins{length}"
+
+
+def verdict(found: Found) -> str:
+    return in_words(found.value, found.proved, found.plies)
+
+
+def found_as_dict(found: Found) -> dict[str, Any]:
+    return vars(found) | {"pv": [*map(str, found.pv)]}
+
+
+def _merit(found: Found, board: Board) -> float:
+    """For the side to move. A faster win and a slower loss come first."""
+    value = found.value if board.turn == "black" else -found.value
+    return value if found.plies is None else value + value / WIN * (1000 - found.plies)
+
+
+def after_move(
+    engine: Engine, board: Board, move: Move, limit: Limit, stop: StopFlag | None = None
+) -> Found:
+    """The search of one move, as if it were the only one."""
+    after = board.copy()
+    after.push(move)
+    found = engine.search(after, **vars(limit), stop=stop)
+    plies = None if found.plies is None else found.plies + 1
+    return dataclasses.replace(found, pv=[move, *found.pv], plies=plies)
+
+
+def best_lines(engine: Engine, board: Board, limit: Limit = DEFAULT_LIMIT) -> list[Found]:
+    """A line for each legal move, the best first. `limit` is for each."""
+    lines = [after_move(engine, board, move, limit) for move in sorted(board.legal_moves)]
+    return sorted(lines, key=lambda found: -_merit(found, board))
+
+
+@dataclass(frozen=True)
+class Review:
+    """One move of a game."""
+
+    board: Board
+    """Before the move."""
+    played: Found
+    best: Found
+
+    @property
+    def loss(self) -> float:
+        """The value that the move gave away."""
+        change = self.best.value - self.played.value
+        return max(change if self.board.turn == "black" else -change, 0)
+
+    @property
+    def mark(self) -> str:
+        return next((mark for mark, loss in MARKS.items() if self.loss >= loss), "")
+
+    def as_dict(self) -> dict[str, Any]:
+        lines = {"played": found_as_dict(self.played), "best": found_as_dict(self.best)}
+        return {"fen": self.board.fen(), **lines, "loss": self.loss, "mark": self.mark}
+
+
+def review_game(engine: Engine, game: Game, limit: Limit = DEFAULT_LIMIT) -> list[Review]:
+    """From the last move back, so that what is found late in the game is known earlier in it."""
+    board, reviews = game.board(), []
+    engine.new_game()
+    later = engine.search(_in_play(board), **vars(limit))
+    for _ in game.moves:
+        move = board.pop()
+        here = _in_play(board)
+        plies = None if later.plies is None else later.plies + 1
+        best = played = dataclasses.replace(later, pv=[move, *later.pv], plies=plies)
+        if (
+            len(board.legal_moves) > 1
+            and (rival := engine.search(here, **vars(limit)).move) != move
+        ):
+            # The two moves are compared by searches of the same size.
+            assert rival is not None
+            best = max(
+                played, after_move(engine, here, rival, limit), key=lambda f: _merit(f, here)
+            )
+        reviews.append(Review(board.copy(), played, best))
+        later = best
+    return reviews[::-1]
+
+
+def _in_play(board: Board) -> Board:
+    """People play on in positions that the rules would let them call drawn."""
+    return Board(board.fen(), board.rules) if board.outcome() else board
+
+
+def annotate(game: Game, reviews: list[Review]) -> Game:
+    """A copy with the mistakes marked. The game's own marks, comments and variations are kept."""
+    game = copy.deepcopy(game)
+    for ply, review in enumerate(reviews, 1):
+        if review.mark:
+            note = game.note(ply)
+            note.mark = note.mark or review.mark
+            note.comments.append(f"kingme: {verdict(review.played)}; {review.best.move} was better")
+            note.variations.append(better := Line(review.best.pv[:_LINE_PLIES]))
+            better.note(len(better.moves)).comments.append(verdict(review.best))
+    return game
+
+
+def move_label(reviews: list[Review], index: int) -> str:
+    """Such as "12... 22-18?"."""
+    ply = index + (reviews[0].board.turn == "white")
+    return f"{move_number(ply)} {reviews[index].played.move}{reviews[index].mark}"
+
+
+def line_text(found: Found) -> str:
+    return " ".join(map(str, found.pv[:_LINE_PLIES]))
+
+
+def title_of(game: Game) -> str:
+    players = (
+        f"{game.tags.get('Black') or '?'} (Black) against {game.tags.get('White') or '?'} (White)"
+    )
+    return ", ".join(filter(None, (players, game.tags.get("Event"), game.tags.get("Result"))))
+
+
+def with_lines(game: Game, lines: list[Found]) -> Game:
+    """A copy of a game with no moves, with the best line as its moves, and the others beside."""
+    game = copy.deepcopy(game)
+    for place, found in enumerate(lines):
+        line = Line() if place else game
+        line.moves = found.pv[:_LINE_PLIES]
+        line.note(1).comments.append(f"kingme: {verdict(found)}")
+        if place:
+            game.note(1).variations.append(line)
+    return game

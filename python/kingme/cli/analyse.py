@@ -1,0 +1,132 @@
+"""`kingme analyse`."""
+
+import itertools
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+import kingme
+from kingme import Board, Engine, Limit, Rules, pdn
+from kingme.analysis import analyst
+from kingme.analysis.analyst import Review, line_text, verdict
+from kingme.cli import common
+from kingme.reports import game_page, page
+from kingme.solver.entry import SMALL_TABLES
+from kingme.support.progress import bar
+
+_POSITION_LIMIT = Limit(nodes=1_000_000)
+
+
+def _lines_text(board: Board, lines: list[kingme.Found]) -> str:
+    rows = [f"  {verdict(found):24} {line_text(found)}" for found in lines]
+    return "\n".join([str(board), "", *rows])
+
+
+def _game_text(reviews: list[Review]) -> str:
+    rows = [
+        f"  {analyst.move_label(reviews, i):18} {verdict(r.played)}; "
+        f"better: {line_text(r.best)} ({verdict(r.best)})"
+        for i, r in enumerate(reviews)
+        if r.mark
+    ]
+    return "\n".join(rows) or "  No mistakes were found."
+
+
+@click.command()
+@click.argument("source")
+@click.option(
+    "--game", "number", type=click.IntRange(1), help="Only this game of the file, from 1."
+)
+@click.option("--model", default="champion", help="A model file. It also gives the rules.")
+@click.option("--depth", type=int, help="Of each search.")
+@click.option(
+    "--nodes",
+    type=int,
+    help="For each search.  [default: 150,000 in a game, a million for a position]",
+)
+@click.option("--seconds", type=float, help="For each search.")
+@click.option("--lines", type=click.IntRange(1), default=5, help="How many to show for a position.")
+@click.option("--max-pieces", default=SMALL_TABLES, help="Of the endgame tables; 0 for none.")
+@click.option(
+    "--output", "-o", type=common.FILE, help="Write annotated PDN, or a report if it ends in .html."
+)
+@common.folder_option
+@click.option("--threads", default=1, help="With more than 1, the results vary from run to run.")
+@common.json_option
+def analyse(
+    source: str,
+    number: int | None,
+    model: str,
+    lines: int,
+    max_pieces: int,
+    output: Path | None,
+    folder: Path | None,
+    threads: int,
+    as_json: bool,
+    **limits: Any,
+) -> None:
+    """Find the best lines of a position, or the mistakes of games.
+
+    SOURCE is a FEN or a PDN file.
+    """
+    common.check_output(output)
+    evaluator = kingme.load(model)
+    games = _games(source, number, evaluator.rules)
+    tables = kingme.solve(evaluator.rules, max_pieces, folder=folder) if max_pieces else None
+    engine = Engine(evaluator, threads, tables=tables)
+    limit = Limit(**limits) if common.given(limits) else None
+
+    figures, paragraphs, annotated, parts = [], [], [], []
+    with bar("analysing", len(games), common.show_progress()) as meter:
+        for place, game in games:
+            entry: dict[str, Any] = {
+                "game": place,
+                "tags": game.tags,
+                "errors": [*map(str, game.errors)],
+            }
+            heading = f"Game {place}: {analyst.title_of(game)}" if place else game.tags["FEN"]
+            if game.errors or game.rules != evaluator.rules:
+                reason = (
+                    game.errors[0] if game.errors else f"it has {game.rules}, and the model has not"
+                )
+                text = f"  Left out: {reason}"
+                parts += [page.element("h2", heading), page.element("p", text)]
+                click.echo(common.printable(f"Game {place} is left out: {reason}"), err=True)
+            elif game.moves:
+                reviews = analyst.review_game(engine, game, limit or analyst.DEFAULT_LIMIT)
+                entry["moves"], text = [review.as_dict() for review in reviews], _game_text(reviews)
+                annotated.append(analyst.annotate(game, reviews))
+                parts += game_page.game_parts(game, reviews)
+            else:
+                found = analyst.best_lines(engine, game.start(), limit or _POSITION_LIMIT)[:lines]
+                entry["lines"], text = (
+                    [*map(analyst.found_as_dict, found)],
+                    _lines_text(game.start(), found),
+                )
+                annotated.append(analyst.with_lines(game, found))
+                parts += game_page.position_parts(game.start(), found)
+            figures.append(entry)
+            paragraphs.append(f"{heading}\n{text}")
+            meter.update()
+
+    if not annotated:
+        raise ValueError(f"{source} holds no game that can be analysed")
+    if output and output.suffix.lower() in (".html", ".htm"):
+        page.write(output, "kingme analysis", parts)
+    elif output:
+        pdn.write(output, annotated)
+    common.emit(as_json, figures, *paragraphs)
+
+
+def _games(source: str, number: int | None, rules: Rules) -> list[tuple[int, pdn.Game]]:
+    """Each with its number in the file, or 0 for a FEN."""
+    if re.match(r"\s*\w\s*:\s*[BWbw]", source) and not Path(source[:255]).exists():
+        board = Board(source, rules)
+        return [(0, pdn.Game.from_board(board, {"FEN": board.fen()}))]
+    numbered = enumerate(pdn.read(source, rules), 1)
+    games = list(itertools.islice(numbered, number - 1, number) if number else numbered)
+    if not games:
+        raise ValueError(f"{source} has no game {number or 1}")
+    return games

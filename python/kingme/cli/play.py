@@ -1,0 +1,86 @@
+"""`kingme play`."""
+
+import functools
+import threading
+import webbrowser
+from pathlib import Path
+
+import click
+
+import kingme
+from kingme import Board, Rules
+from kingme.cli import common
+from kingme.cli.terminal_game import play_in_terminal
+from kingme.solver.entry import SMALL_TABLES
+from kingme.support import checks
+from kingme.support.folder import rules_as_dict
+from kingme.web.api import Api
+from kingme.web.opponents import LEVELS, PERFECT, Opponents
+
+
+@click.command()
+@common.rules_options
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    help="A model file to offer as an opponent. Repeat it for more.",
+)
+@click.option(
+    "--colour",
+    "--color",
+    type=click.Choice(["black", "white"], case_sensitive=False),
+    default="black",
+    help="Yours.",
+)
+@click.option(
+    "--level", type=click.Choice([*LEVELS, PERFECT], case_sensitive=False), default="club"
+)
+@click.option("--fen", help="The position to start from.")
+@click.option("--terminal", is_flag=True, help="Play here, and not in the browser.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes any that is free.")
+@click.option("--browser/--no-browser", default=True, help="Open the page.")
+@click.option("--max-pieces", default=SMALL_TABLES, help="Of the endgame tables.")
+@common.folder_option
+def play(
+    rules: Rules | None,
+    models: tuple[str, ...],
+    colour: str,
+    level: str,
+    fen: str | None,
+    terminal: bool,
+    port: int,
+    browser: bool,
+    max_pieces: int,
+    folder: Path | None,
+) -> None:
+    """Play on a board in the browser, which is served to this machine alone."""
+    own = {f"file {name}": kingme.load(name) for name in models}
+    rules = rules or next((model.rules for model in own.values()), Rules())
+    board = Board(fen, rules)
+    opponents = Opponents(own, folder, max_pieces)
+    if level == PERFECT and rules.size == 6 and rules.rows > 1:
+        kingme.prove(rules, folder=folder, progress=common.show_progress())
+    checks.one_of("the level on this board", level, opponents.levels(rules))
+    if terminal:
+        model = opponents.model(opponents.names(rules)[0], rules)
+        opponent, adviser = (
+            functools.partial(opponents.choose, model=model, level=x) for x in (level, "expert")
+        )
+        play_in_terminal(board, colour, opponent, adviser)
+        return
+
+    from kingme.web.server import open_server
+
+    api = Api(
+        opponents, {"rules": rules_as_dict(rules), "fen": fen, "colour": colour, "level": level}
+    )
+    server = open_server(api, port)
+    address = f"http://127.0.0.1:{server.port}/"
+    click.echo(f"kingme is at {address} until you press Ctrl-C.")
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    try:
+        server.serve_forever()
+    finally:
+        api.learners.stop()

@@ -1,0 +1,180 @@
+"""Experience other than self-play: an expert opponent, a solver's answers, and recorded games."""
+
+import contextlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from kingme import _core, batch
+from kingme._core import Board, Move, Rules
+from kingme.arena.players import ForfeitError, checked_move
+from kingme.arena.referee import as_player
+from kingme.learning import lockstep
+from kingme.learning.traces import Traces
+from kingme.models.evaluator import Evaluator
+from kingme.outcome import WIN
+from kingme.search.choices import draw_one
+from kingme.search.limits import Limit
+from kingme.solver.solution import Solution
+from kingme.support import checks, segments
+from kingme.support.types import Floats, Ints, Positions, Seeds
+
+_EXPERT_LIMIT = Limit(depth=4)
+_EXPERT_TIMEOUT = 60
+
+
+def correct_moves(solution: Solution, positions: Positions, chances: Floats) -> Ints:
+    """For each position, the place of a random one of the moves that keep its exact value."""
+    children, offsets = batch.successors(positions, solution.rules)
+    correct = solution.values(children) == solution.values(positions).repeat(np.diff(offsets))
+    return draw_one(correct, offsets, chances) - offsets[:-1]
+
+
+@dataclass(frozen=True)
+class AgainstExpert:
+    """The learner takes a random colour, and learns from both sides' moves."""
+
+    expert: Any
+    """A solution, or anything that can play in a match."""
+    depth: int = 1
+    exploration: float = 0.1
+
+    def __post_init__(self) -> None:
+        Limit(self.depth)
+        checks.between("exploration", self.exploration, 0, 1)
+
+    def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
+        arguments = evaluator, starts, seeds, self.depth, self.exploration
+        if isinstance(solution := self.expert, Solution):
+            return lockstep.play(*arguments, lambda _, __, *rest: correct_moves(solution, *rest))
+        player = as_player(self.expert, evaluator.rules)
+
+        def ask(games: _core.Games, which: Ints, _: Positions, __: Floats) -> Ints:
+            boards = map(games.board, which.tolist())
+            return np.array([b.legal_moves.index(checked_move(b, seat.choose(b))) for b in boards])
+
+        with contextlib.closing(
+            player.seat(evaluator.rules, _EXPERT_LIMIT, _EXPERT_TIMEOUT)
+        ) as seat:
+            try:
+                seat.new_game(int(seeds[0]))
+                return lockstep.play(*arguments, ask)
+            except ForfeitError as error:
+                raise ValueError(f"the expert {player.name!r} {error}") from None
+
+
+@dataclass(frozen=True)
+class SolverTeacher:
+    """No games are played: each "game" is one board, with its exact value and a correct move."""
+
+    teacher: Solution
+    noise: float = 0.0
+    """The share of values and of moves that are replaced by random ones."""
+
+    def __post_init__(self) -> None:
+        checks.between("noise", self.noise, 0, 1)
+
+    def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
+        rules = evaluator.rules
+        going = batch.count_moves(starts, rules) > 0
+        boards = starts[going]
+        tie, whim, wild = lockstep.chances(seeds[going], 0, 3)
+        children, offsets = batch.successors(boards, rules)
+        noisy = whim < self.noise
+        anywhere = (wild * np.diff(offsets)).astype(np.intp)
+        moves = np.where(noisy, anywhere, correct_moves(self.teacher, boards, tie))
+        successors = children[offsets[:-1] + moves]
+        ends = np.where(batch.count_moves(successors, rules), np.nan, WIN * batch.signs(boards))
+        finals, results = starts.copy(), -WIN * batch.signs(starts)
+        finals[going], results[going] = successors, ends
+        return Traces.without_trees(
+            boards=boards,
+            successors=successors,
+            successor_results=ends,
+            values=np.where(noisy, WIN * (np.floor(3 * tie) - 1), self.teacher.values(boards)),
+            explored=np.zeros(len(boards), bool),
+            taught=np.ones(len(boards), bool),
+            lengths=going.astype(np.int64),
+            finals=finals,
+            results=results,
+        )
+
+
+def traces_of(lines: list[Positions], results: Floats, evaluator: Evaluator) -> Traces:
+    """The traces of games that are already played: every position of each, and its result."""
+    lengths = np.array([len(line) - 1 for line in lines])
+    successors = np.concatenate([line[1:] for line in lines])
+    ends = np.full(len(successors), np.nan, np.float32)
+    ends[lengths.cumsum()[lengths > 0] - 1] = results[lengths > 0]
+    return Traces.without_trees(
+        boards=np.concatenate([line[:-1] for line in lines]),
+        successors=successors,
+        successor_results=ends,
+        values=np.where(np.isnan(ends), evaluator.values(successors), ends),
+        explored=np.zeros(len(successors), bool),
+        taught=np.ones(len(successors), bool),
+        lengths=lengths,
+        finals=np.array([line[-1] for line in lines]),
+        results=results,
+    )
+
+
+def _result(board: Board) -> float:
+    outcome = board.outcome()
+    return outcome.value if outcome else np.nan
+
+
+class Replay:
+    """Makes the given moves from each start, in place of choosing moves."""
+
+    def __init__(self, moves: str | Iterable[str | Move]) -> None:
+        self.moves = moves.split() if isinstance(moves, str) else list(moves)
+
+    def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
+        rules = evaluator.rules
+        boards = [Board(start.fen(), rules, self.moves) for start in batch.unpack(starts, rules)]
+        return traces_of([*map(batch.line, boards)], np.array([*map(_result, boards)]), evaluator)
+
+
+@dataclass
+class RecordedGames:
+    """A random one of the given games in place of each start.
+
+    A game is a Board with its moves, or that and its result from Black's side.
+    """
+
+    teacher: Iterable[Board | tuple[Board, float]]
+    rules: Rules
+    noise: float = 0.0
+    """The share of results and of moves that are replaced by random ones."""
+
+    def __post_init__(self) -> None:
+        checks.between("noise", self.noise, 0, 1)
+        games, self.teacher = self.teacher, ()  # only the arrays are kept
+        lines, results = [], []
+        for game in games:
+            board, result = (game, _result(game)) if isinstance(game, Board) else game
+            lines.append(batch.line(board, self.rules))
+            results.append(result)
+        if not any(len(line) > 1 for line in lines):
+            raise ValueError("there are no recorded moves to learn from")
+        self.positions, self.results = np.concatenate(lines), np.array(results)
+        self.offsets = segments.offsets_of(np.array([*map(len, lines)]))
+
+    def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
+        which, whim, wild = lockstep.chances(seeds, 0, 3)
+        games = (which * len(self.results)).astype(np.intp)
+        results = np.where(whim < self.noise, WIN * (np.floor(3 * wild) - 1), self.results[games])
+        lines = [self.positions[self.offsets[i] : self.offsets[i + 1]] for i in games]
+        traces = traces_of(lines, results, evaluator)
+        if self.noise:
+            plies = np.concatenate(
+                [np.arange(length, dtype=np.uint64) for length in traces.lengths]
+            )
+            whim, wild = lockstep.chances(seeds.repeat(traces.lengths) ^ plies, 3, 2)
+            children, offsets = batch.successors(traces.boards, evaluator.rules)
+            anywhere = children[offsets[:-1] + (wild * np.diff(offsets)).astype(np.intp)]
+            traces.successors[whim < self.noise] = anywhere[whim < self.noise]
+        return traces

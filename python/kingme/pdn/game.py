@@ -1,0 +1,86 @@
+"""A recorded game."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from kingme._core import Board, Move, Rules
+from kingme.outcome import WIN, Outcome
+from kingme.pdn import variants
+
+_VALUES = {"1-0": WIN, "2-0": WIN, "0-1": -WIN, "0-2": -WIN, "1/2-1/2": 0.0, "1-1": 0.0}
+
+
+class PdnError(ValueError):
+    """The file cannot be read on, or a game that has errors was needed whole."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.message}"
+
+
+@dataclass
+class Note:
+    """What is written after a move."""
+
+    mark: str = ""
+    """Such as "!" or "?!"."""
+    nags: list[int] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    variations: list["Line"] = field(default_factory=list)
+    """Lines that take the place of the move."""
+
+
+@dataclass
+class Line:
+    moves: list[Move] = field(default_factory=list)
+    notes: dict[int, Note] = field(default_factory=dict)
+    """By the number of moves made: note 0 comes before the first."""
+
+    def note(self, ply: int) -> Note:
+        return self.notes.setdefault(ply, Note())
+
+
+@dataclass
+class Game(Line):
+    """In a game with errors, `moves` stops before the first move that is not certain."""
+
+    tags: dict[str, str] = field(default_factory=dict)
+    rules: Rules = field(default_factory=Rules)
+    errors: list[Problem] = field(default_factory=list)
+
+    @classmethod
+    def from_board(
+        cls, board: Board, tags: Mapping[str, str] | None = None, outcome: Outcome | None = None
+    ) -> "Game":
+        outcome = outcome or board.outcome()
+        result = (
+            {"black": "1-0", "white": "0-1", None: "1/2-1/2"}[outcome.winner] if outcome else "*"
+        )
+        known = {"Result": result, **variants.tags_of(board.rules)}
+        if board.start_fen != Board(rules=board.rules).fen():
+            known["FEN"] = board.start_fen
+        return cls(board.moves, {}, {**(tags or {}), **known, **(tags or {})}, board.rules)
+
+    @property
+    def value(self) -> float:
+        """The stated result from Black's side, or NaN. "1-0" is a win for Black."""
+        return _VALUES.get(self.tags.get("Result", ""), math.nan)
+
+    def start(self) -> Board:
+        return Board(self.tags.get("FEN"), self.rules)
+
+    def board(self) -> Board:
+        """The board after the last move, with its history."""
+        return Board(self.tags.get("FEN"), self.rules, self.moves)
+
+    def checked(self) -> "Game":
+        """This game, unless it has errors."""
+        if self.errors:
+            raise PdnError(str(self.errors[0]))
+        return self

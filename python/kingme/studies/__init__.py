@@ -1,0 +1,1 @@
+"""Many training runs, compared against the exact values."""

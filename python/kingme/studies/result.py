@@ -1,0 +1,97 @@
+"""What a study found."""
+
+import csv
+import io
+import itertools
+import math
+from dataclasses import dataclass, field
+from operator import itemgetter
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+from kingme._core import Rules
+from kingme.support.files import write_text
+from kingme.support.types import PathLike
+from kingme.validation.grading import Score
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Study:
+    rules: Rules
+    truth: str
+    """What the runs were marked on."""
+    zero: Score
+    rows: list[Row] = field(repr=False)
+    """One for each branch, seed and point of its curve."""
+    refused: dict[str, str]
+    """The branches that make no sense or diverged, each with the reason."""
+
+    def branches(self) -> dict[str, list[list[Row]]]:
+        """For each branch, the rows of each seed."""
+        return {
+            label: [list(run) for _, run in itertools.groupby(rows, itemgetter("seed"))]
+            for label, rows in itertools.groupby(self.rows, itemgetter("branch"))
+        }
+
+    def summary(self) -> list[Row]:
+        """For each branch, the mean and the range of its seeds at the end of training."""
+        summary = []
+        for label, runs in self.branches().items():
+            row: Row = {"branch": label, "seeds": len(runs)}
+            for name in ("games", "examples", "seconds", "optimal_rate", "rmse"):
+                finals = [run[-1][name] for run in runs]
+                row |= {name: fmean(finals), f"{name}_range": (min(finals), max(finals))}
+            summary.append(row)
+        return summary
+
+    def table(self) -> list[list[str]]:
+        rows = [
+            [
+                row["branch"],
+                "{:.1%} ({:.1%} to {:.1%})".format(row["optimal_rate"], *row["optimal_rate_range"]),
+                "-" if math.isnan(row["rmse"]) else f"{row['rmse']:.1f}",
+                f"{row['examples']:,.0f}",
+                f"{row['seconds']:.1f}",
+            ]
+            for row in self.summary()
+        ]
+        zero = ["zero evaluator", f"{self.zero.optimal_rate:.1%}", f"{self.zero.rmse:.1f}", "", ""]
+        return [["branch", "optimal moves (range)", "RMSE", "examples", "seconds"], *rows, zero]
+
+    def __str__(self) -> str:
+        table = self.table()
+        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+        refused = [f"left out: {label}: {reason}" for label, reason in self.refused.items()]
+        return "\n".join([f"Against {self.truth}", *lines, *refused])
+
+    def plot(self) -> "Figure":
+        from kingme.reports.study_figure import study_figure
+
+        return study_figure(self)
+
+    def save_csv(self, path: PathLike) -> None:
+        columns = list(dict.fromkeys(name for row in self.rows for name in row))
+        writer = csv.DictWriter(text := io.StringIO(), columns, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(
+            {name: _for_spreadsheets(x) for name, x in row.items()} for row in self.rows
+        )
+        write_text(path, text.getvalue())
+
+    def save_report(self, path: PathLike) -> None:
+        from kingme.reports.study_figure import write_report
+
+        write_report(path, self)
+
+
+def _for_spreadsheets(value: Any) -> Any:
+    """Text that looks like a formula stays text, and NaN is an empty cell."""
+    if isinstance(value, str):
+        return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+    return "" if value != value else value

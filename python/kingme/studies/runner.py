@@ -1,0 +1,161 @@
+"""`kingme.study`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from kingme._core import Rules
+from kingme.learning.defaults import complete
+from kingme.learning.entry import train
+from kingme.learning.generalizer import DivergenceError
+from kingme.learning.modules import build_model, build_modules
+from kingme.learning.settings import Settings
+from kingme.models.evaluator import require_rules
+from kingme.models.linear import Linear
+from kingme.solver.entry import ground_truth
+from kingme.solver.solution import Solution
+from kingme.studies import grids
+from kingme.studies.result import Row, Study
+from kingme.support import checks, cluster, extras
+from kingme.support.folder import claim
+from kingme.support.progress import bar
+from kingme.support.types import PathLike
+from kingme.validation.examinee import Examinee
+from kingme.validation.grading import Exam
+
+_SAMPLES = 20_000
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """Trains one branch with one seed, and gives its curve, or why it has none."""
+
+    exam: Exam
+
+    def __call__(self, settings: dict[str, Any]) -> list[Row] | str:
+        try:
+            run = train(self.exam.rules, threads=1, **settings)
+        except DivergenceError as error:
+            return str(error)
+        points = {point.games: point for point in run.history}
+        rows = []
+        for games, model in run.snapshots.items():
+            score = self.exam.mark(Examinee(model, model.rules, 1)).score()
+            spent = {name: getattr(points.get(games), name, 0) for name in ("examples", "seconds")}
+            rows.append(
+                {"games": games, **spent, "optimal_rate": score.optimal_rate, "rmse": score.rmse}
+            )
+        return rows
+
+
+def study(
+    grid: grids.Grid = "representations",
+    rules: Rules | None = None,
+    *,
+    seeds: int | Iterable[int] = 3,
+    solution: Solution | None = None,
+    output: PathLike | None = None,
+    resume: bool = False,
+    threads: int | None = None,
+    executor: Any = None,
+    progress: bool = False,
+    **common: Any,
+) -> Study:
+    """Train every branch of the grid with every seed, and mark the runs against exact values.
+
+    `grid` is a preset's name, a dictionary of lists of values to combine, or a list of
+    dictionaries. The other keyword arguments go to every run. The rules are 4x4 by default. With
+    `output`, that folder gets `results.csv` and `report.html`, and `resume=True` goes on.
+    """
+    rules = rules or (solution.rules if solution else Rules(size=4))
+    if isinstance(seeds, Iterable):
+        seeds = list(dict.fromkeys(seeds))
+    else:
+        checks.whole("seeds", seeds, 1, 10_000)
+        seeds = list(range(seeds))
+    branches = grids.expand(grid)
+    if not branches or not seeds:
+        raise ValueError("a study needs at least one branch and one seed")
+    if output is not None:
+        extras.require("matplotlib", "a study's report")
+    named = {
+        label: common | branch
+        for label, branch in zip(grids.labels(branches), branches, strict=True)
+    }
+    refused = _refusals(named, rules)
+    trials = [(label, seed) for label in named if label not in refused for seed in seeds]
+
+    solution = solution or ground_truth(rules, threads=threads)
+    require_rules("the solution", solution.rules, rules)
+    exam = Exam(solution, solution.sample(_SAMPLES), sampled=len(solution) > _SAMPLES)
+    with claim(output, "study", resume) as folder, cluster.workers(threads, executor) as workers:
+        curves = []
+        if folder:
+            folder.begin(
+                {"rules": rules, "branches": named, "seeds": seeds, "solution": repr(solution)}
+            )
+            curves = folder.finished()
+        todo = [named[label] | {"seed": seed} for label, seed in trials[len(curves) :]]
+        with bar("study", len(todo), progress) as meter:
+            for curve in workers.map(_Trial(exam), todo):
+                curves.append(curve)
+                if folder:
+                    folder.finish(curve)
+                meter.update()
+
+        refused |= {
+            label: curve
+            for (label, _), curve in zip(trials, curves, strict=True)
+            if isinstance(curve, str)
+        }
+        columns = list(
+            dict.fromkeys(
+                name
+                for settings in named.values()
+                for name in settings
+                if name not in ("games", "seconds")
+            )
+        )
+        rows = [
+            {
+                "branch": label,
+                **{name: grids.cell(named[label].get(name)) for name in columns},
+                "seed": seed,
+                **row,
+            }
+            for (label, seed), curve in zip(trials, curves, strict=True)
+            if label not in refused
+            for row in curve
+        ]
+        zero = exam.mark(Examinee(Linear(rules), rules, 1)).score()
+        result = Study(
+            rules,
+            f"{len(exam.positions):,} positions of the {repr(solution)[1:-1]}",
+            zero,
+            rows,
+            refused,
+        )
+        if folder:
+            result.save_csv(folder.path / "results.csv")
+            result.save_report(folder.path / "report.html")
+    return result
+
+
+def _refusals(branches: dict[str, dict[str, Any]], rules: Rules) -> dict[str, str]:
+    """A grid may hold combinations that make no sense. It is an error only if all are such."""
+    refused = {}
+    for label, settings in branches.items():
+        if "seed" in settings:
+            raise ValueError("give a study its seeds as seeds=, and not as a setting")
+        given = Settings(**settings)
+        if given.kind == "custom":
+            raise ValueError("a custom evaluator changes as it learns, so runs cannot share it")
+        try:
+            completed = complete(given, rules)
+            build_model(rules, completed)
+            build_modules(rules, given, completed)
+        except ValueError as error:
+            refused[label] = str(error)
+    if len(refused) == len(branches):
+        raise ValueError(next(iter(refused.values())))
+    return refused

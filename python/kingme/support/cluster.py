@@ -1,0 +1,91 @@
+"""Runs jobs through a Dask client, or any `concurrent.futures` executor."""
+
+import concurrent.futures
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from kingme.support import extras, parallel
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_ATTEMPTS = 5
+
+
+def _call(job: Callable[[Item], Result], item: Item) -> Result:
+    return job(item)
+
+
+class Cluster:
+    """Like a Crew, except that the caller takes no jobs."""
+
+    def __init__(self, executor: Any, size: int) -> None:
+        self._executor, self._size = executor, size
+        self._is_dask = hasattr(executor, "scatter")
+        self._futures: list[Any] = []
+
+    @property
+    def size(self) -> int:
+        return max(sum(self._executor.nthreads().values()), 1) if self._is_dask else self._size
+
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """The job, with the weights that it holds, travels once to each Dask worker."""
+        queue = list(items)
+        self._submit(job, queue)
+        return self._collect(job, queue)
+
+    def _submit(self, job: Callable[[Item], Result], items: list[Item]) -> None:
+        if not self._is_dask:
+            self._futures = [self._executor.submit(job, item) for item in items]
+            return
+        try:
+            sent = self._executor.scatter([job], broadcast=True, hash=False)[0]
+        except (OSError, KeyError, RuntimeError):  # a worker died, or none has come yet
+            sent = job
+        self._futures = [self._executor.submit(_call, sent, item, pure=False) for item in items]
+
+    def _collect(self, job: Callable[[Item], Result], items: list[Item]) -> Iterator[Result]:
+        for place in range(len(items)):
+            for attempt in range(1, _ATTEMPTS + 1):
+                try:
+                    result = self._futures[0].result()
+                    break
+                except concurrent.futures.CancelledError:  # every worker that held the job died
+                    if attempt == _ATTEMPTS:
+                        raise
+                    self._submit(job, items[place:])
+            del self._futures[0]
+            yield result
+
+    def cancel(self) -> None:
+        for future in self._futures:
+            future.cancel()
+
+
+Workers = parallel.Crew | Cluster
+
+
+@contextlib.contextmanager
+def workers(threads: int | None, executor: Any) -> Iterator[Workers]:
+    """Local threads, or `executor`: a Dask client, its scheduler's address, or an Executor."""
+    with contextlib.ExitStack() as stack:
+        # One BLAS thread: the cores are busy already, and sums must not depend on their number.
+        stack.enter_context(threadpool_limits(1, "blas"))
+        if executor is None:
+            yield stack.enter_context(parallel.Crew(threads))
+            return
+        if isinstance(executor, str):
+            extras.require("distributed", "a cluster")
+            from distributed import Client
+
+            executor = stack.enter_context(Client(executor, timeout=10, set_as_default=False))  # type: ignore[no-untyped-call]
+        elif not hasattr(executor, "submit"):
+            raise TypeError(
+                f"executor must be a Dask client or an Executor, not {type(executor).__name__}"
+            )
+        cluster = Cluster(executor, parallel.thread_count(threads))
+        stack.callback(cluster.cancel)
+        yield cluster

@@ -1,0 +1,156 @@
+"""What the page can ask. Each public method takes the fields of a request, and returns JSON."""
+
+import io
+import itertools
+from typing import Any
+
+from kingme import batch, pdn
+from kingme._core import Board, Rules
+from kingme.analysis.analyst import in_words, title_of, verdict
+from kingme.models.evaluator import require_rules
+from kingme.models.linear import Linear
+from kingme.models.model import Model
+from kingme.search.engine import Engine
+from kingme.support import checks
+from kingme.support.folder import rules_as_dict
+from kingme.web.learners import Learner, Learners
+from kingme.web.opponents import Opponents
+
+Json = dict[str, Any]
+_MAX_PLIES = 5000
+_MAX_GAMES = 2000
+_VALUE_NODES = 60_000
+
+
+def _board(game: Json) -> Board:
+    checks.whole("the number of moves", len(game["moves"]), 0, _MAX_PLIES)
+    return Board(game["fen"], Rules(**game["rules"]), game["moves"])
+
+
+class Api:
+    CALLS = ("setup", "choices", "position", "move", "why", "load", "save", "learn", "learning")
+
+    def __init__(self, opponents: Opponents, defaults: Json) -> None:
+        self._opponents, self._defaults = opponents, defaults
+        self.learners = Learners()
+
+    def _model(self, name: str, rules: Rules) -> Model:
+        if not name.startswith("learner-"):
+            return self._opponents.model(name, rules)
+        model = self.learners[name].trainer.model
+        require_rules("the learner", model.rules, rules)
+        return model
+
+    def setup(self) -> Json:
+        return self._defaults
+
+    def choices(self, rules: Json) -> Json:
+        chosen = Rules(**rules)
+        return {"models": self._opponents.names(chosen), "levels": self._opponents.levels(chosen)}
+
+    def position(self, game: Json) -> Json:
+        board = _board(game)
+        outcome = board.outcome()
+        return {
+            "fen": board.fen(),
+            "turn": board.turn,
+            "last": str(board.moves[-1]) if board.moves else None,
+            "squares": batch.squares(batch.pack(board), board.rules)[0].tolist(),
+            "legal": []
+            if outcome
+            else [{"text": str(m), "squares": m.squares} for m in board.legal_moves],
+            "outcome": outcome and str(outcome),
+        }
+
+    def move(self, game: Json, model: str, level: str) -> Json:
+        board = _board(game)
+        return {"move": str(self._opponents.choose(board, self._model(model, board.rules), level))}
+
+    def why(self, game: Json, model: str) -> Json:
+        """The board's value by search, and the learned and the exact value after each move."""
+        board = _board(game)
+        evaluator = self._model(model, board.rules)
+        tables = self._opponents.tables(board.rules)
+        judge = evaluator if evaluator.target == "value" else self._model("textbook", board.rules)
+        found = Engine(judge, tables=tables, hash_mb=1).search(board, nodes=_VALUE_NODES)
+        rows: list[Json] = []
+        for move in [] if board.outcome() else board.legal_moves:
+            board.push(move)
+            exact = self._opponents.exact(board)
+            rows.append(
+                {
+                    "move": str(move),
+                    "learned": evaluator(board),
+                    "exact": exact and in_words(exact[0], plies=exact[1]),
+                    "shares": self._shares(evaluator, board),
+                }
+            )
+            board.pop()
+        rows.sort(key=lambda row: row["learned"], reverse=board.turn == "black")
+        return {"value": found.value, "verdict": verdict(found), "moves": rows}
+
+    @staticmethod
+    def _shares(model: Model, board: Board) -> list[tuple[str, float]]:
+        """Each feature's term of the sum. For other models, what each piece adds by being there."""
+        position = batch.pack(board)
+        if isinstance(model, Linear):
+            terms = model.encode(position).matrix[0] * model.weights
+            return list(zip(model.named_weights, terms.tolist(), strict=True))
+        squares = batch.squares(position, board.rules)[0].nonzero()[0]
+        without = position.repeat(len(squares), axis=0)
+        without[:, : batch.TURN] &= ~(1 << squares[:, None]).astype(position.dtype)
+        gains = model(board) - model.values(without)
+        return [
+            (f"piece on {s + 1}", gain)
+            for s, gain in zip(squares.tolist(), gains.tolist(), strict=True)
+        ]
+
+    def load(self, text: str, rules: Json) -> Json:
+        """`text` is PDN, or a FEN for these rules."""
+        chosen = Rules(**rules)
+        if text.strip()[:2].upper() in ("B:", "W:"):
+            games = [pdn.Game.from_board(Board(text, chosen))]
+        else:
+            games = list(
+                itertools.islice(pdn.read(io.StringIO(text, newline=None)), _MAX_GAMES + 1)
+            )
+        if not games:
+            raise ValueError("there is no game or FEN in this text")
+        if len(games) > _MAX_GAMES:
+            raise ValueError(f"the page takes at most {_MAX_GAMES:,} games at a time")
+        return {"games": [*map(_game_as_json, games)]}
+
+    def save(self, game: Json, tags: dict[str, str], source: str | None) -> Json:
+        """`source` is the PDN that was loaded. Its notes are kept as far as the moves follow it."""
+        record = pdn.Game.from_board(_board(game), tags)
+        if loaded := source and next(pdn.read(io.StringIO(source)), None):
+            pairs = zip(loaded.moves, record.moves, strict=False)
+            shared = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
+            record.notes = {ply: note for ply, note in loaded.notes.items() if ply <= shared}
+            record.tags = loaded.tags | (
+                {} if loaded.moves == record.moves else {"Result": record.tags["Result"]}
+            )
+        return {"pdn": pdn.dumps(record)}
+
+    def learn(self, rules: Json, kind: str, games: int) -> Json:
+        chosen = Rules(**rules)
+        return {
+            "name": self.learners.add(Learner(chosen, kind, games, self._opponents.tables(chosen)))
+        }
+
+    def learning(self, name: str, stop: bool = False) -> Json:
+        if stop:
+            self.learners[name].stop.set()
+        return self.learners[name].status()
+
+
+def _game_as_json(game: pdn.Game) -> Json:
+    return {
+        "title": title_of(game),
+        "rules": rules_as_dict(game.rules),
+        "fen": game.tags.get("FEN"),
+        "moves": [*map(str, game.moves)],
+        "comments": {ply: " ".join(note.comments) for ply, note in game.notes.items()},
+        "errors": [*map(str, game.errors)],
+        "source": None if game.errors else pdn.dumps(game),
+    }

@@ -1,0 +1,121 @@
+"""Who can be played against, and how strongly."""
+
+import random
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from kingme._core import Board, Move, Rules
+from kingme.analysis.analyst import best_lines
+from kingme.learning.entry import train
+from kingme.models.linear import material
+from kingme.models.model import Model
+from kingme.models.storage import load
+from kingme.proof.proof import Proof
+from kingme.proof.prover import kept_proof
+from kingme.search.engine import Engine
+from kingme.search.limits import Limit
+from kingme.solver.entry import SMALL_TABLES, solve
+from kingme.solver.solution import NotCoveredError
+from kingme.solver.tables import Tables
+from kingme.support import checks
+
+# Each level's search, and how many points of value its judgement may be off by.
+LEVELS = {
+    "beginner": (Limit(depth=1), 60),
+    "casual": (Limit(depth=2), 25),
+    "club": (Limit(depth=5), 8),
+    "expert": (Limit(nodes=30_000), 0),
+    "champion": (Limit(seconds=1), 0),
+}
+PERFECT = "perfect"
+
+
+class Opponents:
+    """Models and exact values for any rules, each made when it is first wanted."""
+
+    def __init__(
+        self, own: dict[str, Model], folder: Path | None, max_pieces: int = SMALL_TABLES
+    ) -> None:
+        self._own, self._folder, self._max_pieces = own, folder, max_pieces
+        self._made: dict[tuple[str, Rules], Any] = {}
+        self._locks: dict[tuple[str, Rules], threading.Lock] = {}
+
+    def _once(self, name: str, rules: Rules, make: Callable[[], Any]) -> Any:
+        with self._locks.setdefault((name, rules), threading.Lock()):
+            if (name, rules) not in self._made:
+                self._made[name, rules] = make()
+            return self._made[name, rules]
+
+    def names(self, rules: Rules) -> list[str]:
+        own = [name for name, model in self._own.items() if model.rules == rules]
+        return [*own, "champion" if rules == Rules() else "patterns", "textbook", "material"]
+
+    def model(self, name: str, rules: Rules) -> Model:
+        checks.one_of("the model", name, self.names(rules))
+        makers: dict[str, Callable[[], Model]] = {
+            "champion": lambda: load("champion"),
+            "patterns": lambda: train(rules, model="patterns", games=6000, seed=0).evaluator,
+            "textbook": lambda: train(rules, seed=0).evaluator,
+            "material": lambda: material(rules),
+        }
+        model: Model = self._own.get(name) or self._once(name, rules, makers[name])
+        return model
+
+    def tables(self, rules: Rules) -> Tables:
+        if proof := self.proof(rules):
+            return proof.tables
+        # The other boards with one row of men have so few pieces that the tables hold the start.
+        pieces = 6 if rules.size == 6 and rules.rows == 1 else self._max_pieces
+        tables: Tables = self._once(
+            "tables", rules, lambda: solve(rules, pieces, folder=self._folder)
+        )
+        return tables
+
+    def proof(self, rules: Rules) -> Proof | None:
+        """The one that `kingme solve --size 6` has left, if it has been run."""
+        proof: Proof | None = self._once(
+            "proof", rules, lambda: kept_proof(rules, folder=self._folder)
+        )
+        return proof
+
+    def levels(self, rules: Rules) -> list[str]:
+        solved = rules.size == 4 or (
+            rules.size == 6 and (rules.rows == 1 or self.proof(rules) is not None)
+        )
+        return [*LEVELS, *[PERFECT] * solved]
+
+    def exact(self, board: Board) -> tuple[float, int | None] | None:
+        """The value and the plies to the end, as far as they are known."""
+        if outcome := board.outcome():
+            return outcome.value, 0 if outcome.winner else None
+        if board in (tables := self.tables(board.rules)):
+            return tables.value(board), tables.plies(board)
+        proof = self.proof(board.rules)
+        return (proof.value(board), None) if proof and board in proof else None
+
+    def choose(self, board: Board, model: Model, level: str) -> Move:
+        checks.one_of("the level", level, self.levels(board.rules))
+        if board.outcome():
+            raise ValueError("the game is over")
+        if len(board.legal_moves) == 1:
+            return board.legal_moves[0]
+        if level == PERFECT:
+            try:
+                return (self.proof(board.rules) or self.tables(board.rules)).choose(board)
+            except NotCoveredError:  # a position that was set up, or reached by another player
+                level = "champion"
+        if model.target == "move":
+            return model.choose(board)
+        limit, blur = LEVELS[level]
+        engine = Engine(
+            model, tables=self.tables(board.rules) if level == "champion" else None, hash_mb=8
+        )
+        if not blur:
+            engine.new_game(random.getrandbits(63))
+            return engine.search(board, **vars(limit)).pv[0]
+        sign = 1 if board.turn == "black" else -1
+        return max(
+            best_lines(engine, board, limit), key=lambda f: sign * f.value + random.gauss(0, blur)
+        ).pv[0]

@@ -1,0 +1,74 @@
+"""Serves the page and its API, to this machine's own browser alone."""
+
+import io
+import logging
+from typing import Any
+
+import flask
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from kingme.support.files import as_text
+from kingme.web.api import Api
+
+MAX_REQUEST_BYTES = 8 << 20
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def make_app(api: Api) -> flask.Flask:
+    app = flask.Flask(__name__)
+    # The list of hosts stops a site that points its own name at this machine.
+    app.config.update(
+        TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES
+    )
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        own = flask.request.host_url.rstrip("/")
+        if flask.request.method == "POST" and flask.request.headers.get("Origin") != own:
+            flask.abort(403, "only kingme's own page may call this")
+
+    @app.after_request
+    def add_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    @app.errorhandler(HTTPException)
+    def explain(error: HTTPException) -> tuple[dict[str, Any], int]:
+        return {"error": error.description}, error.code or 500
+
+    @app.get("/")
+    def index() -> flask.Response:
+        return app.send_static_file("index.html")
+
+    @app.post("/api/text")
+    def text() -> dict[str, Any]:
+        """An opened file, decoded as every other PDN file is."""
+        return {"text": as_text(io.BytesIO(flask.request.get_data())).read()}
+
+    @app.post(f"/api/<any({', '.join(Api.CALLS)}):name>")
+    def call(name: str) -> dict[str, Any]:
+        try:
+            answer: dict[str, Any] = getattr(api, name)(**flask.request.get_json())
+        except (
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            RecursionError,
+            OSError,
+        ) as error:
+            flask.abort(400, str(error)[:500])
+        return answer
+
+    return app
+
+
+def open_server(api: Api, port: int) -> BaseWSGIServer:
+    """Port 0 takes any that is free."""
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    return make_server("127.0.0.1", port, make_app(api), threaded=True)
