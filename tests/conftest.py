@@ -1,0 +1,21 @@
+import pytest
+
+import kingme
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    """Keeps the tests' tables out of the user's cache folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KINGME_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def solution():
+    return kingme.solve(kingme.Rules(size=4))
+
+
+@pytest.fixture(scope="session")
+def tables():
+    return kingme.solve(kingme.Rules(), max_pieces=4)

@@ -1,0 +1,239 @@
+"""The page, in headless Chromium, against the real command."""
+
+import http.client
+import json
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from helpers import KINGME, run
+from kingme import pdn
+
+CHROMIUM = (
+    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+)
+
+
+@pytest.fixture(scope="module")
+def address():
+    with subprocess.Popen(
+        [*KINGME, "play", "--no-browser"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            yield re.search(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None and not os.environ.get("KINGME_NEED_BROWSER"):
+        pytest.skip("there is no Chromium on the PATH")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+
+
+@pytest.fixture
+def open_page(browser, address):
+    context, problems = browser.new_context(reduced_motion="reduce"), []
+
+    def new_page():
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda r: r.url.startswith((address, "blob:")) or problems.append(r.url))
+        page.goto(address)
+        expect(page.locator("#status")).to_have_text("Black to move")
+        return page
+
+    yield new_page
+    context.close()
+    assert problems == []
+
+
+def square(page, number):
+    return page.locator(f'[data-square="{number}"]')
+
+
+def moves(page):
+    return page.locator("#moves button")
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def load(page, text):
+    tab(page, "File")
+    page.fill("#text", text)
+    page.click("#load")
+
+
+def test_a_whole_game_against_perfect_play(open_page, tmp_path):
+    page = open_page()
+    page.select_option("#size", "4")
+    expect(page.locator(".square")).to_have_count(8)
+    page.select_option("#level", "perfect")
+    tab(page, "Why")
+    expect(page.locator("#reasons tr", has_text="1-3")).to_contain_text("White wins in")
+    square(page, 1).click()
+    square(page, 3).click()
+    for made in range(2, 100, 2):
+        expect(moves(page)).to_have_count(made)
+        if "wins" in page.text_content("#status"):
+            break
+        page.locator(".movable").first.click()
+        while page.locator(".target").count():
+            page.locator(".target").first.click()
+    expect(page.locator("#status")).to_have_text("White wins (no moves)")
+    tab(page, "File")
+    with page.expect_download() as download:
+        page.click("#save")
+    (game,) = pdn.read(download.value.path())
+    assert (game.value, game.board().outcome().winner, len(game.moves)) == (-100, "white", made)
+
+
+def test_a_multi_jump_with_a_choice(open_page):
+    page = open_page()
+    page.select_option("#colour", "both")
+    load(page, "B:W6,7,14,15,32:B2")
+    expect(page.locator(".piece")).to_have_count(6)
+    square(page, 2).click()
+    expect(page.locator(".target")).to_have_count(2)
+    square(page, 11).click()
+    square(page, 18).click()
+    expect(moves(page)).to_have_text(["2x11x18"])
+    expect(square(page, 7)).to_have_attribute("aria-label", "7, empty")
+    expect(square(page, 6)).to_have_attribute("aria-label", "6, white man")
+
+
+def test_drag_undo_keys_and_hint(open_page):
+    page = open_page()
+    square(page, 11).drag_to(square(page, 15))
+    expect(moves(page)).to_have_count(2)
+    page.click("#undo")
+    expect(moves(page)).to_have_count(0)
+    page.select_option("#colour", "both")
+    expect(page.locator("#board")).to_have_attribute("aria-busy", "false")
+    square(page, 10).focus()
+    for key in ("Enter", "ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(moves(page)).to_have_text([re.compile("10-1[45]")])
+    page.fill("#move", "21-20")
+    page.keyboard.press("Enter")
+    expect(page.locator("#error")).to_contain_text("illegal move '21-20'")
+    page.fill("#move", "24-20")
+    page.keyboard.press("Enter")
+    expect(moves(page)).to_have_count(2)
+    page.click("#hint")
+    expect(page.locator(".hinted")).to_have_count(2)
+
+
+def test_a_pdn_file_loads_and_its_text_stays_text(open_page, tmp_path):
+    name = "<img src=x onerror=alert(1)> Müller"
+    (tmp_path / "g.pdn").write_bytes(
+        f'[Black "{name}"]\r\n1. 11-15 {{<b>bold</b>}} 22-18 2. 15x22 *'.encode("latin-1")
+    )
+    page = open_page()
+    page.set_input_files("#open", tmp_path / "g.pdn")
+    expect(page.locator("#title")).to_contain_text(name)
+    page.click("#forward")
+    expect(page.locator("#comment")).to_have_text("<b>bold</b>")
+    page.click("#last")
+    expect(page.locator(".piece")).to_have_count(23)
+    assert page.locator("aside img, #comment b").count() == 0
+    tab(page, "File")
+    page.click("#save")
+    expect(page.locator("#text")).to_have_value(re.compile("<b>bold</b>"))
+
+
+def test_the_learn_view(open_page):
+    page = open_page()
+    page.select_option("#size", "4")
+    expect(page.locator(".square")).to_have_count(8)
+    tab(page, "Learn")
+    page.click("#train")
+    expect(page.locator("#progress")).to_contain_text("Training:")
+    early = page.text_content("#weights")
+    expect(page.locator("#progress")).to_contain_text(
+        re.compile(r"Trained: 2,000 games, (6[5-9]|7\d)")
+    )
+    assert "black pieces" in page.text_content("#weights") != early
+    page.click("#challenge")
+    expect(page.locator("#model option:checked")).to_have_text("your learner")
+    square(page, 1).click()
+    square(page, 4).click()
+    expect(moves(page)).to_have_count(2)
+
+
+def test_two_tabs_keep_their_own_games_and_wait_for_no_one(open_page):
+    slow, quick = open_page(), open_page()
+    slow.select_option("#level", "champion")
+    quick.select_option("#colour", "both")
+    for page, move in [(slow, "11-15"), (quick, "9-13")]:
+        page.fill("#move", move)
+    slow.press("#move", "Enter")
+    expect(slow.locator("#status")).to_contain_text("thinking")
+    quick.press("#move", "Enter")
+    expect(moves(quick)).to_have_text(["9-13"])
+    expect(moves(slow)).to_have_count(2)
+    expect(moves(slow).first).to_have_text("11-15")
+    expect(moves(quick)).to_have_text(["9-13"])
+
+
+def test_it_fits_a_phone(open_page):
+    page = open_page()
+    page.set_viewport_size({"width": 360, "height": 700})
+    for name in ("Why", "Learn", "File", "Game"):
+        tab(page, name)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert page.locator("#board").bounding_box()["width"] > 300
+
+
+def test_only_its_own_page_and_assets(address):
+    host = address.split("/")[2]
+
+    def status(method, path, body=None, **headers):
+        connection = http.client.HTTPConnection(host)
+        connection.request(method, path, body, {"Content-Type": "application/json", **headers})
+        with connection.getresponse() as response:
+            connection.close()
+            return response.status
+
+    own = f"http://{host}"
+    assert host.startswith("127.0.0.1:")
+    assert status("POST", "/api/setup", "{}", Origin=own) == 200
+    assert status("POST", "/api/setup", "{}", Origin="http://other.example") == 403
+    assert status("POST", "/api/setup", "{}") == 403
+    assert (
+        status("POST", "/api/setup", "{}", Host="other.example", Origin="http://other.example")
+        == 400
+    )
+    assert status("GET", "/static/app.js") == 200
+    for path in (
+        "/static/../server.py",
+        "/static/%2e%2e/server.py",
+        "/static/..%5cserver.py",
+        "/server.py",
+    ):
+        assert status("GET", path) == 404
+    game = {"rules": {}, "fen": None, "moves": []}
+    for body in ("[" * 100_000, "[]", json.dumps({"game": game, "model": "../champion.model"})):
+        assert status("POST", "/api/why", body, Origin=own) == 400
+
+
+def test_the_terminal():
+    typed = "1-8\n1-3\nundo\nmoves\nfen\nquit\n"
+    output = run("play", "--terminal", "--size", 4, "--level", "perfect", input=typed).stdout
+    for words in (
+        "illegal move '1-8'",
+        "kingme plays 7-5",
+        "Took back 1-3",
+        "1-3 1-4 2-4",
+        "B:W7,8:B1,2",
+    ):
+        assert words in output

@@ -1,0 +1,152 @@
+import itertools
+import pickle
+import random
+import shutil
+import subprocess
+import time
+
+import numpy as np
+import pytest
+
+import kingme
+from helpers import ALL_RULES, KINGME, ROOT, run
+from kingme import Board, Engine, Rules, Tables, batch
+from kingme.models.linear import material
+from kingme.solver.slices import placements
+
+SIX = Rules(6)
+
+
+def test_the_published_counts(tables):
+    def counts(rules):
+        return np.diff([placements(rules, most) for most in range(1, 7)]).tolist()
+
+    assert counts(Rules()) == [3488, 196032, 6209316, 139450808, 2426085676]
+    assert counts(SIX) == [1029, 30126, 481755, 5276874, 43091465]
+    assert tables.placements == {2: 3488, 3: 196032, 4: 6209316}
+
+
+@pytest.mark.parametrize(
+    "rules", [r for r in ALL_RULES if r.size == 4] + [Rules(6, 1, kings=False)], ids=repr
+)
+def test_tables_agree_with_the_whole_game(rules):
+    whole, tables = kingme.solve(rules), kingme.solve(rules, 6)
+    assert (tables.distances(whole.positions()) == whole.distances(whole.positions())).all()
+
+
+@pytest.mark.parametrize("rules", [r for r in ALL_RULES if r.rows == r.size // 2 - 1], ids=repr)
+def test_every_position_has_one_number_and_the_right_value(rules):
+    tables = kingme.solve(rules, 3)
+    positions = tables.positions()
+    assert len(np.unique(positions.view("V16"))) == len(tables)
+    assert kingme.verify(tables) == len(tables) // 2
+
+
+def test_known_endings(tables):
+    assert tables.value(Board("B:WK32:BK1")) == 0  # the double corner holds one king against one
+    assert tables.value(Board("W:WK32:BK1,K2")) == 100  # but not against two
+    with pytest.raises(kingme.NotCoveredError, match="up to 4 pieces"):
+        tables.value(Board())
+    assert pickle.loads(pickle.dumps(tables)).value(Board("W:WK32:BK1,K2")) == 100
+
+
+@pytest.fixture
+def own(tmp_path):
+    """Tables that a test may damage, and their largest file."""
+    tables = kingme.solve(SIX, 3, folder=tmp_path)
+    return tables.export(), max(tables.files, key=lambda file: file.entries)
+
+
+def test_verify_catches_one_changed_value(own, tmp_path):
+    plies = own[1].map()[0].copy()
+    plies[1234] = 7 if plies[1234] != 7 else 9
+    own[1].write(plies)  # with checksums that agree
+    with pytest.raises(kingme.VerificationError, match="but its successors"):
+        kingme.verify(Tables(SIX, 3, tmp_path))
+
+
+@pytest.mark.parametrize(
+    "place", [10, 260, 5000, -1, None], ids=["header", "checksum", "value", "last", "cut"]
+)
+def test_damage_is_refused_and_rebuilt(own, tmp_path, place):
+    before, file = own
+    data = bytearray(file.path.read_bytes())
+    if place is None:
+        del data[-100:]
+    else:
+        data[place] ^= 4
+    file.path.write_bytes(data)
+    with pytest.raises(kingme.DamagedFileError, match=file.path.name):
+        Tables(SIX, 3, tmp_path).distances(before["positions"])
+    assert (kingme.solve(SIX, 3, folder=tmp_path).export()["plies"] == before["plies"]).all()
+
+
+def test_a_search_refuses_a_damaged_table(own, tmp_path):
+    data = own[1].path.read_bytes()
+    own[1].path.write_bytes(data[:500] + bytes(len(data) - 500))
+    engine = Engine(material(SIX), 2, tables=Tables(SIX, 3, tmp_path))
+    with pytest.raises(kingme.DamagedFileError):
+        engine.search(Board("B:W14,K17:B2,K5", SIX), 30)
+
+
+def test_killed_and_simultaneous_builds(tmp_path):
+    command = [*KINGME, "solve", "--size", "6", "--max-pieces", "5", "--folder", str(tmp_path)]
+    with subprocess.Popen(command) as first:
+        while len(built := list(tmp_path.glob("*/*.table"))) < 20 and first.poll() is None:
+            time.sleep(0.002)
+        first.kill()
+    dates = [path.stat().st_mtime_ns for path in built]
+    builds = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [build.wait() for build in builds] == [0, 0]
+    assert [path.stat().st_mtime_ns for path in built] == dates
+    assert not list(tmp_path.glob("*/*.part"))
+    assert kingme.verify(Tables(SIX, 5, tmp_path)) == 1029 + 30126 + 481755 + 5276874
+
+
+def test_too_much_is_refused_at_once(tmp_path):
+    result = run("solve", "--max-pieces", 12, "--folder", tmp_path)
+    assert result.returncode == 1
+    assert "GB of disk" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_engine_converts_won_endings(tables):
+    engine, chance = Engine(material(Rules()), tables=tables), random.Random(0)
+    boards = batch.unpack(tables.sample(1000, seed=1), Rules())
+    won = (board for board in boards if 15 < (tables.plies(board) or 0) < 80)
+    for board in itertools.islice(won, 40):
+        value, plies = tables.value(board), tables.plies(board)
+        found = engine.search(board, 2)
+        assert (found.value, found.plies, found.proved) == (value, plies, True)
+        while board.outcome() is None:
+            winning = (board.turn == "black") == (value > 0)
+            board.push(
+                engine.search(board, chance.randint(1, 4)).move if winning else tables.choose(board)
+            )
+        assert (board.outcome().value, len(board.moves)) == (value, plies)
+
+
+def test_the_search_reaches_the_tables_from_outside():
+    small, large = kingme.solve(SIX, 3), kingme.solve(SIX, 4)
+    engine, alone, gained = Engine(material(SIX), tables=small), Engine(material(SIX)), 0
+    for board in batch.unpack(large.sample(200), SIX):
+        if (found := engine.search(board, 3)).proved:
+            assert found.value == large.value(board)
+            gained += not alone.search(board, 3).proved
+    assert gained > 20
+
+
+def test_export(tmp_path):
+    assert (
+        run("solve", "--max-pieces", 3, "--export", tmp_path / "x.npz", "--samples", 50).returncode
+        == 0
+    )
+    with np.load(tmp_path / "x.npz") as arrays:
+        boards, tables = batch.unpack(arrays["positions"], Rules()), Tables(Rules(), 3)
+        assert arrays["values"].tolist() == [tables.value(board) for board in boards]
+        assert arrays["features"].tolist() == [list(kingme.features(board)) for board in boards]
+
+
+def test_tables_of_format_version_1_still_open(tmp_path):
+    shutil.copytree(ROOT / "tests" / "formats" / "tables-v1", tmp_path / "4x4")
+    assert kingme.verify(Tables(Rules(4), 3, tmp_path)) == placements(Rules(4), 3)
