@@ -1,44 +1,28 @@
 """Times kingme beside its peers, in one run. See docs/speed.md."""
 
+import contextlib
+import io
 import platform
 import random
+import re
 import subprocess
 import sys
-import time
-from collections.abc import Callable
+import tempfile
 from functools import partial
 from pathlib import Path
 
 import click
+import numpy as np
 
 import kingme
 from kingme.arena.openings import balanced
+from timing import REPEATS, Work, compare
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
 from reference import Checkers
 
-Work = Callable[[], float]
-"""Does a job, and returns how many units that was."""
-
-REPEATS = 5
 SIX_FEATURES = kingme.Linear(kingme.Rules(), [0.2, 22.1, -21.8, 9.6, -8.7, 4.3, -4.3])
 OPENINGS = balanced(kingme.Rules(), 10, seed=1)
-
-
-def rate_of(work: Work) -> float:
-    start = time.perf_counter()
-    return work() / (time.perf_counter() - start)
-
-
-def compare(title: str, unit: str, ours: Work, peers: dict[str, Work]) -> None:
-    """The best of a few runs each, taken in turns so that a slow spell hits all alike."""
-    entrants = {"kingme": ours, **peers}
-    runs = [[rate_of(work) for work in entrants.values()] for _ in range(REPEATS)]
-    rates = dict(zip(entrants, map(max, zip(*runs, strict=True)), strict=True))
-    print(title)
-    for name, rate in rates.items():
-        ratio = "" if name == "kingme" else f"   kingme is {rates['kingme'] / rate:.2f}x"
-        print(f"  {name:14}{rate:15,.0f} {unit}/s{ratio}", flush=True)
 
 
 def kingme_plies(games: int = 2000) -> int:
@@ -110,6 +94,103 @@ def hub_nodes(seat: kingme.hub.client.HubSeat) -> int:
     return nodes
 
 
+def vector_steps(games: int = 1000, steps: int = 300) -> Work:
+    """The actions are drawn beforehand, so that the environment alone is timed."""
+    env, random = kingme.rl.VectorEnv(games), np.random.default_rng(0)
+    seen, plan = env.reset(), []
+    for _ in range(steps):
+        plan.append(
+            (seen.action_mask * random.integers(1, 128, seen.action_mask.shape, np.int8)).argmax(
+                axis=1
+            )
+        )
+        seen = env.step(plan[-1])[0]
+
+    def work() -> int:
+        env.reset()
+        for actions in plan:
+            env.step(actions)
+        return games * steps
+
+    return work
+
+
+def pettingzoo_plies(games: int = 300) -> int:
+    from kingme.rl.pettingzoo import env
+
+    game, choose, plies = env(), random.Random(0).choice, 0
+    for _ in range(games):
+        game.reset()
+        for _ in game.agent_iter():
+            seen, _, over, _, _ = game.last()
+            game.step(None if over else choose(seen["action_mask"].nonzero()[0].tolist()))
+            plies += not over
+    return plies
+
+
+def rl_environment_plies(games: int = 100) -> int:
+    from open_spiel.python.rl_environment import Environment
+
+    game, choose, plies = Environment("checkers"), random.Random(0).choice, 0
+    for _ in range(games):
+        step = game.reset()
+        while not step.last():
+            step = game.step([choose(step.observations["legal_actions"][step.current_player()])])
+            plies += 1
+    return plies
+
+
+def men_lead(boards: kingme.Boards) -> np.ndarray:
+    return (boards.squares == 1).sum(axis=1) - (boards.squares == -1).sum(axis=1)
+
+
+def trained_games(games: int, **settings: object) -> int:
+    return kingme.train(games=games, seed=1, threads=2, **settings).history[-1].games
+
+
+def py_draughts_games(texts: list[str]) -> int:
+    """Only the games that it can read count."""
+    from draughts import AmericanBoard
+
+    read = 0
+    for text in texts:
+        with contextlib.suppress(Exception):
+            AmericanBoard.from_pdn(text)
+            read += 1
+    return read
+
+
+def compare_reading(path: str | None) -> None:
+    if path is None:
+        games = kingme.match("champion", "material", games=300, depth=2, seed=1).games
+        text = "\n".join(kingme.pdn.dumps(game.board) for game in games)
+    else:
+        text = Path(path).read_text(encoding="latin-1")
+    peer = partial(py_draughts_games, re.split(r"\n\s*\n(?=\[)", text))
+    compare(
+        "Reading PDN, with every move checked",
+        "games",
+        lambda: sum(not game.errors for game in kingme.pdn.read(io.StringIO(text))),
+        {"py-draughts": peer},
+    )
+
+
+def time_tables() -> None:
+    def build() -> int:
+        with tempfile.TemporaryDirectory() as folder:
+            return len(kingme.solve(kingme.Rules(), 4, folder=folder, threads=2)) // 2
+
+    compare("Building the 8x8 tables of 4 pieces, on 2 threads", "positions", build, {})
+    tables = kingme.solve(kingme.Rules(), 5)
+    positions = tables.sample(2_000_000)
+    compare(
+        "Looking up random positions of 5 pieces",
+        "positions",
+        lambda: len(tables.values(positions)),
+        {},
+    )
+
+
 def signature(evaluator: kingme.Evaluator) -> int:
     """It changes exactly when the search's behaviour does."""
     engine = kingme.Engine(evaluator)
@@ -125,7 +206,8 @@ def import_milliseconds() -> float:
 @click.command()
 @click.option("--dctl", help="A program that takes a depth and prints the perft count.")
 @click.option("--cake", help="An engine that speaks Hub and reports its nodes.")
-def main(dctl: str | None, cake: str | None) -> None:
+@click.option("--pdn", help="Games to read.  [default: some that are played now]")
+def main(dctl: str | None, cake: str | None, pdn: str | None) -> None:
     print(f"kingme {kingme.__version__}, {platform.machine()}, {kingme._core.INSTRUCTION_SET}")
     peers: dict[str, Work] = {"OpenSpiel": open_spiel_plies, "py-draughts": py_draughts_plies}
     compare("Random games from a Python loop", "plies", kingme_plies, peers)
@@ -146,7 +228,7 @@ def main(dctl: str | None, cake: str | None) -> None:
     compare(
         "Training linear on 8x8 at depth 1, on 2 threads; the peer only plays at random",
         "games",
-        lambda: kingme.train(games=40_000, seed=1, threads=2).history[-1].games,
+        partial(trained_games, 40_000),
         {"OpenSpiel": open_spiel_games},
     )
     compare(
@@ -155,6 +237,21 @@ def main(dctl: str | None, cake: str | None) -> None:
         lambda: len(kingme.solve(kingme.Rules(size=4))),
         {"plain Python": lambda: len(Checkers(4, 1).solve())},
     )
+    compare(
+        "Training with a NumPy feature beside the six",
+        "games",
+        partial(trained_games, 10_000, features=["textbook", men_lead]),
+        {"the six alone": partial(trained_games, 20_000)},
+    )
+    compare("The vector environment", "plies", vector_steps(), {"OpenSpiel": open_spiel_plies})
+    compare(
+        "The PettingZoo environment",
+        "plies",
+        pettingzoo_plies,
+        {"rl_environment": rl_environment_plies},
+    )
+    compare_reading(pdn)
+    time_tables()
     print(f"import kingme: {import_milliseconds():.0f} ms")
     print(
         f"Signature: {signature(SIX_FEATURES)} nodes, and {signature(champion)} with the champion"

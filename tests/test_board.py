@@ -189,19 +189,12 @@ def test_the_third_repetition_draws():
 
 def test_eighty_quiet_plies_draw():
     board = Board("B:WK32:BK1")
-    chance, seen = random.Random(1), set()
-    for _ in range(80):
+    # Each king tours its own half. The tours differ in length, so no position comes three times.
+    tours = [1, 5, 9, 14, 10, 6], [32, 28, 24, 19, 23, 26, 31, 27]
+    for ply in range(80):
         assert board.outcome() is None
-        # Each king wanders in its own half, and to a new position where it can.
-        moves = [
-            m
-            for m in board.legal_moves
-            if (m.squares[1] <= 12 if board.turn == "black" else m.squares[1] >= 21)
-        ]
-        board.push(
-            min(moves, key=lambda m: (Board(board.fen(), moves=[m]).fen() in seen, chance.random()))
-        )
-        seen.add(board.fen())
+        tour, turn = tours[ply % 2], ply // 2
+        board.push(f"{tour[turn % len(tour)]}-{tour[(turn + 1) % len(tour)]}")
     assert board.outcome() == kingme.Outcome(None, "no progress")
 
 

@@ -101,7 +101,7 @@ def test_a_full_disk_leaves_the_last_checkpoint(tmp_path):
     command = [sys.executable, "-c", limited, "train", "--output", tmp_path, "--resume"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
-    assert "checkpoint.zip" in result.stderr
+    assert f"File too large: '{tmp_path}" in result.stderr
     assert (tmp_path / "checkpoint.zip").read_bytes() == whole
     assert weights(kingme.train(output=tmp_path, resume=True)) == weights(
         kingme.train(SMALL, games=5000, seed=1)

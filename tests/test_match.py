@@ -107,7 +107,7 @@ def test_generated_openings_differ():
         b"\xef\xbb\xbfMy openings\r\n\r\n1. 9-13 22-17 2. 13X22\r\n# a note\r\nw:wk5,21:b1,2.\r\n",
         b"n\tmoves\tdeck\n1\t9-13 21-17 10-14\tBarred\n"
         b"2\t9-13 22-17 13x22\tok\n3\tW:WK5,21:B1,2\tok\n\t\t\n",
-        b'n,moves\n1,"9-13 22-17 13x22"\n2,"W:WK5,21:B1,2"\n',
+        b'n,moves\n#N/A,"9-13 22-17 13x22"\n2,"W:WK5,21:B1,2"\n',
         "Débuts\r9\u201313 22-17 13x22\rW:WK5,21:B1,2".encode("cp1252"),
     ],
 )

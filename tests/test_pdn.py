@@ -101,6 +101,7 @@ def test_later_moves_settle_a_short_capture():
         ('[FEN "W::."]', 2, "invalid FEN"),
         ('[GameType "20"]\n1. 32-28 *', 2, "international draughts"),
         ("1. 33-28 *", 2, "international draughts"),
+        ("1. 32-28 *", 2, "international draughts"),
         ("1. c3-d4 f6-e5 *", 2, "Russian"),
         ("1. 11-15 {never closed", 2, "comment is never closed"),
         ("1. 11-15 (22-18", 2, "parenthesis is never closed"),
@@ -113,6 +114,11 @@ def test_an_error_stays_in_its_game(text, line, cause):
     assert [good] == read(GAME)
     with pytest.raises(pdn.PdnError):
         pdn.dumps(bad)
+
+
+def test_another_games_moves_are_no_title():
+    (game,) = read("1.c3-d4 f6-e5")
+    assert "Russian" in game.errors[0].message
 
 
 def test_a_set_up_in_the_moves():

@@ -123,3 +123,12 @@ def test_threads_can_share_an_engine():
 def test_bad_searches(board, limits, cause):
     with pytest.raises(ValueError, match=cause):
         Engine(material(Rules())).search(board, **limits)
+
+
+def test_a_search_that_is_cut_short_proves_nothing_false(solution):
+    engine = Engine(Linear(SMALL), hash_mb=0)
+    for board in batch.unpack(solution.sample(300), SMALL):
+        for nodes in range(2, 60):
+            engine.new_game()
+            found = engine.search(board, nodes=nodes)
+            assert not found.proved or found.value == solution.value(board)

@@ -96,7 +96,7 @@ template <class Work> auto interruptibly(const Work& work, const StopFlag* flag 
         }
         return signal.has_value() || (flag != nullptr && flag->raised);
     };
-    auto result = [&] {
+    auto result = [&] { // NOLINT(misc-const-correctness): it is moved out
         const py::gil_scoped_release released;
         return work(interrupt);
     }();

@@ -2,6 +2,7 @@
 #include <pybind11/operators.h>
 #include <pybind11/stl.h>
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -29,7 +30,7 @@ py::tuple fields_of(const Rules& rules) {
     return py::make_tuple(rules.size(), rules.rows(), rules.kings(), rules.forced_capture());
 }
 
-void bind_rules(py::module_& module) {
+void bind_rules(const py::module_& module) {
     py::class_<Rules>(module, "Rules", py::is_final(), "A board size and its rule options.")
         .def(py::init([](int size, std::optional<int> rows, bool kings, bool forced_capture) {
                  return Rules(size, rows.value_or((size / 2) - 1), kings, forced_capture);
@@ -82,7 +83,7 @@ Route make_route(const std::vector<int>& squares, const std::vector<int>& captur
     return route;
 }
 
-void bind_move(py::module_& module) {
+void bind_move(const py::module_& module) {
     py::class_<Route>(module, "Move", py::is_final(), "A move. str() gives it in PDN.")
         .def(py::init(&make_route), "squares"_a, "captures"_a = py::tuple())
         .def_property_readonly("squares", &squares_of, "The origin and every landing square.")
@@ -169,17 +170,17 @@ py::object outcome_of(const Game& game) {
     return outcome(py::none(), ending == Ending::repetition ? "repetition" : "no progress");
 }
 
-void bind_board_moves(py::class_<Game>& board, const MoveObjects& objects) {
+void bind_board_moves(py::class_<Game>& board, const std::shared_ptr<const MoveObjects>& objects) {
     board
         .def_property_readonly(
             "legal_moves",
             [objects](const Game& game) {
-                return objects.list(legal_moves(game.position(), game.rules()), game.rules());
+                return objects->list(legal_moves(game.position(), game.rules()), game.rules());
             },
             "The moves that the position allows. The draw rules are left to outcome().")
         .def_property_readonly(
             "moves",
-            [objects](const Game& game) { return objects.list(moves_played(game), game.rules()); },
+            [objects](const Game& game) { return objects->list(moves_played(game), game.rules()); },
             "The moves played since start_fen.")
         .def(
             "push",
@@ -215,7 +216,7 @@ void bind_board_moves(py::class_<Game>& board, const MoveObjects& objects) {
             return py::make_tuple(py::type::of<Game>(),
                                   py::make_tuple(write_fen(game.plies()[0].position, rules),
                                                  Rules(rules),
-                                                 objects.list(moves_played(game), rules)));
+                                                 objects->list(moves_played(game), rules)));
         });
 }
 
@@ -255,13 +256,13 @@ void bind_game(py::module_& module) {
              [](const Game& game) { return from_package("kingme.diagram", "text")(game); })
         .def("_repr_svg_",
              [](const Game& game) { return from_package("kingme.diagram", "svg")(game); });
-    const MoveObjects objects;
+    const auto objects = std::make_shared<const MoveObjects>();
     bind_board_moves(board, objects);
     module.def(
         "resolve_line",
         [objects](const Game& game, const std::vector<std::string>& texts) {
             const Resolved line = resolve_line(texts, game.position(), game.rules());
-            return py::make_tuple(objects.list(line.moves, game.rules()), line.failed_at,
+            return py::make_tuple(objects->list(line.moves, game.rules()), line.failed_at,
                                   line.error);
         },
         "board"_a, "texts"_a);

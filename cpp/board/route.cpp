@@ -1,6 +1,7 @@
 #include "board/route.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "board/errors.hpp"
 #include "board/fen.hpp"
@@ -74,6 +75,31 @@ std::vector<Move> matching_moves(std::string_view text, const Position& position
     return matches;
 }
 
+// One way to read a line so far.
+struct Reading {
+    Position position;
+    std::vector<Move> moves;
+};
+
+// Extends each reading by every move that `text` may mean there. If it throws, none has changed.
+void read_on(std::vector<Reading>& readings, std::string_view text, const Rules& rules) {
+    std::vector<Reading> longer;
+    for (Reading& reading : readings) {
+        const std::vector<Move> matches = matching_moves(text, reading.position, rules);
+        for (const Move move : matches) {
+            // The last match takes the moves over, so that a long line is not copied at each ply.
+            longer.push_back(
+                {reading.position.after(move, rules),
+                 move == matches.back() ? std::exchange(reading.moves, {}) : reading.moves});
+            longer.back().moves.push_back(move);
+        }
+    }
+    if (longer.empty()) {
+        reject_move(text, readings[0].position, rules);
+    }
+    readings = std::move(longer);
+}
+
 } // namespace
 
 Route Route::of(Move move, const Rules& rules) {
@@ -96,7 +122,7 @@ Route Route::of(Move move, const Rules& rules) {
 
 std::string Route::text() const {
     std::string written = std::to_string(squares[0]);
-    for (int i = 1; i < length; ++i) {
+    for (std::size_t i = 1; i < length; ++i) {
         written += (captured != 0 ? 'x' : '-') + std::to_string(squares[i]);
     }
     return written;
@@ -115,36 +141,17 @@ Move parse_move(std::string_view text, const Position& position, const Rules& ru
 
 Resolved resolve_line(const std::vector<std::string>& texts, const Position& start,
                       const Rules& rules) {
-    struct Reading {
-        Position position;
-        std::vector<Move> moves;
-    };
     constexpr std::size_t most_readings = 64;
     std::vector<Reading> readings = {{start, {}}};
     Resolved resolved;
-    for (std::size_t i = 0; i < texts.size() && readings.size() <= most_readings; ++i)
-        try {
-            std::vector<std::vector<Move>> matches;
-            for (const Reading& reading : readings) {
-                matches.push_back(matching_moves(texts[i], reading.position, rules));
-            }
-            if (std::ranges::all_of(matches, &std::vector<Move>::empty)) {
-                reject_move(texts[i], readings[0].position, rules);
-            }
-            std::vector<Reading> longer;
-            for (std::size_t r = 0; r < readings.size(); ++r) {
-                for (const Move move : matches[r]) {
-                    Reading& next = longer.emplace_back(
-                        move == matches[r].back() ? std::move(readings[r]) : readings[r]);
-                    next.position = next.position.after(move, rules);
-                    next.moves.push_back(move);
-                }
-            }
-            readings = std::move(longer);
-        } catch (const std::invalid_argument& error) {
-            resolved = {{}, i, error.what()};
-            break;
+    std::size_t next = 0;
+    try {
+        for (; next < texts.size() && readings.size() <= most_readings; ++next) {
+            read_on(readings, texts[next], rules);
         }
+    } catch (const std::invalid_argument& error) {
+        resolved = {{}, next, error.what()};
+    }
 
     // Readings stay in order, so the first and the last are the first to part.
     resolved.moves = readings.front().moves;

@@ -47,7 +47,7 @@ class Lookup {
     double to_value(Score score) const { return squash(score / static_cast<double>(scale)); }
 
     KINGME_INLINE Score score(const Position& position, Cursor& cursor) const {
-        constexpr float limit = max_estimate;
+        constexpr auto limit = static_cast<float>(max_estimate);
         return static_cast<Score>(std::clamp(sum(position, cursor) * scale, -limit, limit));
     }
 

@@ -34,8 +34,11 @@ template <class Model, class Isa> class Deepener final : public Worker {
         tree_.begin(task, leader);
         list_moves(leader ? task.random : nullptr);
         for (int depth = 1; depth <= task.limits.depth; ++depth) {
+            const Score before = found.score;
             search_in_windows(depth, found);
             if (tree_.watch.stopped()) {
+                // That the moves tried so far lose proves nothing of the others.
+                found.score = found.score < -max_estimate ? before : found.score;
                 break;
             }
             found.depth = depth;

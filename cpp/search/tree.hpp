@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "search/history.hpp"
 #include "search/path.hpp"
@@ -67,6 +68,16 @@ template <class Model, class Isa> class Tree {
             return -Isa::run(Search{}, this, ply + 1, -beta, -alpha, depth);
         }
         return -Isa::run(Quiesce{}, this, ply + 1, -beta, -alpha);
+    }
+
+    // For a move that is expected to be no better than `alpha`: a null window and `less` depth
+    // first, and the whole search only if that expectation fails.
+    KINGME_INLINE Score scout(int ply, Move move, Score alpha, Score beta, int depth, int less) {
+        Score score = try_move(ply, move, alpha, alpha + 1, depth - less);
+        if (score > alpha && less > 0) {
+            score = try_move(ply, move, alpha, alpha + 1, depth);
+        }
+        return score > alpha && score < beta ? try_move(ply, move, alpha, beta, depth) : score;
     }
 
     Path path;
@@ -184,17 +195,9 @@ template <class Model, class Isa> class Tree {
         for (int tried = 0; tried < moves.size(); ++tried) {
             const Rank rank = pick_best(ranks.data() + tried, moves.size() - tried);
             const Move move = moves[index_of(rank)];
-            Score score = 0;
-            if (tried > 0) {
-                const int less = pruning_ && quiet ? reduction(depth, tried, rank, principal) : 0;
-                score = try_move(ply, move, alpha, alpha + 1, next_depth - less);
-                if (score > alpha && less > 0) {
-                    score = try_move(ply, move, alpha, alpha + 1, next_depth);
-                }
-            }
-            if (tried == 0 || (score > alpha && score < beta)) {
-                score = try_move(ply, move, alpha, beta, next_depth);
-            }
+            const int less = pruning_ && quiet ? reduction(depth, tried, rank, principal) : 0;
+            const Score score = tried == 0 ? try_move(ply, move, alpha, beta, next_depth)
+                                           : scout(ply, move, alpha, beta, next_depth, less);
             if (watch.stopped()) {
                 return 0;
             }
@@ -231,12 +234,12 @@ template <class Model, class Isa> class Tree {
         }
         const int idle = path.quiet_plies(ply);
         if (!extensions_) {
-            return known.depth == depth && idle == 0;
+            return std::cmp_equal(known.depth, depth) && idle == 0;
         }
         // The 80-ply limit may come before an end that was found on another path.
         const bool late =
             is_decided(score) && idle > 0 && idle + plies_to_end(known.score) > quiet_ply_limit;
-        return known.depth >= depth && !late;
+        return std::cmp_greater_equal(known.depth, depth) && !late;
     }
 
     KINGME_INLINE void remember(int ply, std::uint64_t key, HashEntry entry, Score best) {
@@ -332,7 +335,7 @@ template <class Model, class Isa> class Tree {
     Memory table_;
     const Tables* tables_ = nullptr;
     std::vector<Visit>* visits_ = nullptr;
-    typename Model::Cursor cursor_;
+    typename Model::Cursor cursor_; // NOLINT(readability-redundant-typename): Clang 15 needs it
     History history_;
     std::array<std::array<std::int16_t, log_count>, log_count> reductions_{};
 };

@@ -125,8 +125,7 @@ def annotate(game: Game, reviews: list[Review]) -> Game:
 
 def move_label(reviews: list[Review], index: int) -> str:
     """Such as "12... 22-18?"."""
-    ply = index + (reviews[0].board.turn == "white")
-    return f"{move_number(ply)} {reviews[index].played.move}{reviews[index].mark}"
+    return f"{move_number(index)} {reviews[index].played.move}{reviews[index].mark}"
 
 
 def line_text(found: Found) -> str:

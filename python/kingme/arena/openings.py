@@ -17,6 +17,7 @@ _MAX_LINE = 5000
 _PLIES = {4: (0, 2), 6: (2, 5), 8: (5, 8)}
 _FEN = re.compile(r"\b[BW] ?: ?[BW][-\dK, ]*: ?[BW](?: ?,? ?K?\d+(?:-\d+)?)*", re.IGNORECASE)
 _MOVE = re.compile(r"(?<![\w-])\d\d?(?:[-x]\d\d?)+(?![\w-])", re.IGNORECASE)
+_COMMENT = re.compile(r"\s*#(?![A-Z]{2}|N/A)")  # but not a spreadsheet's #REF! in another column
 _BARRED = re.compile(r"\bbarred\b", re.IGNORECASE)
 
 
@@ -56,7 +57,7 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
     with as_text(Path(path).open("rb")) as file:
         text = pdn.tokens.plain_signs(file.read())
     for number, line in enumerate(text.splitlines(), 1):
-        if line.lstrip().startswith("#") or _BARRED.search(line) or not re.search(r"\w", line):
+        if _COMMENT.match(line) or _BARRED.search(line) or not re.search(r"\w", line):
             continue
         try:
             if board := _opening(line, rules):

@@ -32,7 +32,11 @@ class _Fit(ABC):
     ) -> Floats:
         # A round never takes more than half of the memory, so that the fit does not jump about.
         examples = examples[random.permutation(len(examples))[: -(-self.memory // 2)]]
-        successors = examples.successors and self._remember("successors", examples.successors)
+        successors = (
+            None
+            if examples.successors is None
+            else self._remember("successors", examples.successors)
+        )
         kept = Examples(
             self._remember("features", examples.features),
             self._extend("targets", examples.targets),

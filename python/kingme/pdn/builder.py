@@ -8,13 +8,12 @@ from kingme import _core
 from kingme._core import Board, Rules
 from kingme.pdn import variants
 from kingme.pdn.game import Game, Line, Note, Problem
-from kingme.pdn.tokens import MOVE, Token
+from kingme.pdn.tokens import ALGEBRAIC, MOVE, Token
 
 _SPELLINGS = {name.lower(): name for name in ("FEN", "SetUp", "GameType", "RuleOptions")}
 _SPELLINGS |= {
     name.lower(): name for name in ("Event", "Site", "Date", "Round", "Black", "White", "Result")
 }
-_ALGEBRAIC = re.compile(r"[a-h][1-8][-x:]?[a-h][1-8]")
 _FORCED_MOVE_NAG = 7
 
 
@@ -79,6 +78,10 @@ def build_game(tokens: list[Token], rules: Rules) -> Game:
 def _with_hint(message: str) -> str:
     if re.search(r"square 0?(3[3-9]|4[0-9]|50) is not on the board", message):
         return f"{message} (this may be international draughts, not English checkers)"
+    if re.match(r"ply 1: illegal move '[23][0-9]-", message) and Board().fen() in message:
+        return (
+            f"White moves first, as in international draughts and not English checkers: {message}"
+        )
     return message
 
 
@@ -135,7 +138,7 @@ def _outside_parentheses(token: Token, draft: _Draft, game: Game, after_word: bo
         problem = f"malformed tag {text[:60]!r}"
     elif kind == "close":
         problem = "a parenthesis closes, but none is open"
-    elif kind == "word" and _ALGEBRAIC.match(text):
+    elif kind == "word" and ALGEBRAIC.match(text):
         problem = (
             None
             if game.errors

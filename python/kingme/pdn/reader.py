@@ -11,7 +11,7 @@ from typing import IO, Any
 from kingme._core import Rules
 from kingme.pdn.builder import build_game
 from kingme.pdn.game import Game, PdnError
-from kingme.pdn.tokens import MOVE, Token, scan
+from kingme.pdn.tokens import ALGEBRAIC, MOVE, Token, scan
 from kingme.support.files import as_text
 from kingme.support.types import PathLike
 
@@ -50,7 +50,12 @@ def _detach(wrapper: io.TextIOWrapper) -> None:
 
 def _is_title(line: str) -> bool:
     """Words before a game are a title, unless moves follow them on their line."""
-    return not _TWO_MOVES.search(line)
+    return not _TWO_MOVES.search(line) and not ALGEBRAIC.search(line)
+
+
+def _is_play(token: Token) -> bool:
+    pattern = {"moves": MOVE, "word": ALGEBRAIC}.get(token.kind)
+    return token.kind == "setup" or bool(pattern and pattern.search(token.text))
 
 
 def _games(tokens: Iterator[Token]) -> Iterator[list[Token]]:
@@ -91,7 +96,7 @@ def _games(tokens: Iterator[Token]) -> Iterator[list[Token]]:
             depth += 1
         elif kind == "close":
             depth = max(depth - 1, 0)
-        elif depth == 0 and (kind == "setup" or (kind == "moves" and MOVE.search(token.text))):
+        elif depth == 0 and _is_play(token):
             began = in_moves = True
         elif depth == 0 and kind in ("result", "star"):
             began = ended = True

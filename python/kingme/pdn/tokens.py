@@ -15,6 +15,7 @@ _MOVE = r"[0-9]{1,9}(?:[ ]?[-xX:][ ]?[0-9]{1,9}(?![0-9])){1,30}"
 _NUMBER = r"[0-9]{1,9}\s?(?:\.{1,3}|…)(?:\s?\.\.\.)?"
 _NEXT_TAG = r'\n[ \t]*\[\w{1,50}\s*"'
 MOVE = re.compile(f"(?<![0-9]){_MOVE}")
+ALGEBRAIC = re.compile(r"\b[a-h][1-8][-x:]?[a-h][1-8]\b")
 # A run of plain moves is one token, which is what makes reading fast.
 _TOKEN = re.compile(
     rf"""\s{{0,1000}}(?:

@@ -39,7 +39,7 @@ def dumps(game: Game | Board) -> str:
         lines.append(f'[{name} "{escaped}"]')
     board = game.start()
     lines.append("")
-    for word in [*_words(game, board, int(board.turn == "white")), "*"]:
+    for word in [*_words(game, board, 0), "*"]:
         if lines[-1] and len(lines[-1]) + len(word) >= _WIDTH:
             lines.append("")
         lines[-1] += f" {word}" if lines[-1] else word
@@ -58,7 +58,7 @@ def short_form(move: Move, board: Board) -> str:
 
 
 def move_number(ply: int) -> str:
-    """`ply` counts from Black's first move."""
+    """`ply` counts from 0. As in checkers archives, whoever moves first has the number."""
     return f"{ply // 2 + 1}{'...' if ply % 2 else '.'}"
 
 

@@ -24,7 +24,7 @@ _CHUNK = 1 << 16
 _ONE_MOVE = 256  # the high half of a 16-bit state: see `retrograde`
 _STORED_DRAW = 255
 _WORKING_BYTES = 2
-_POSITIONS_PER_CORE_SECOND = 4e6
+_POSITIONS_PER_CORE_SECOND = 6e6
 
 # How much the mover wants a move out of the pair, by the plies that it leaves the opponent:
 # a slow loss above a fast one, then a draw, then a slow win, then a fast one. A draw is -1.
@@ -108,7 +108,7 @@ def _build_all(
     job: Callable[[Material], int], missing: list[TableFile], crew: Workers, progress: bool
 ) -> None:
     guess = estimate(missing, crew.size)
-    if progress:
+    if progress or guess.seconds > 10:
         print(guess, file=sys.stderr)
     with ExitStack() as stack:
         if isinstance(crew, parallel.Crew) and guess.threads < crew.size:

@@ -52,6 +52,8 @@ class TableFile:
 
     def map(self) -> tuple[Array, Array]:
         """The plies and the checksums, which the core compares as it first reads each block."""
+        if not self.path.exists():
+            raise FileNotFoundError(f"the table {self.path} is missing: kingme.solve builds it")
         with self.path.open("rb") as file:
             if file.read(_HEADER_BYTES) != self._header or file.seek(0, 2) != self.bytes:
                 raise DamagedFileError(

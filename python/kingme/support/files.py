@@ -23,6 +23,8 @@ _HEADER = "header.json"
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` only once it is whole."""
     target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise FileExistsError(f"cannot write {path}: it is not a plain file")
     draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}.part")
     try:
         with draft.open("xb") as file:
@@ -31,6 +33,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
+        if error.errno is None or error.filename not in (None, os.fspath(draft)):
+            raise
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         with contextlib.suppress(OSError):

@@ -65,10 +65,9 @@ function goTo(wanted, slide = false) {
 }
 
 function showMoves() {
-  const skipped = (position.turn === "white") !== (ply % 2 === 1) ? 1 : 0; // White moved first
-  const cells = skipped && game.moves.length ? [make("span", {}, "1."), make("span")] : [];
+  const cells = [];
   game.moves.forEach((move, i) => {
-    if ((i + skipped) % 2 === 0) cells.push(make("span", {}, `${(i + skipped) / 2 + 1}.`));
+    if (i % 2 === 0) cells.push(make("span", {}, `${i / 2 + 1}.`));
     cells.push(make("button", { ariaCurrent: i + 1 === ply, onclick: () => attempt(() => goTo(i + 1)) }, move));
   });
   $("moves").replaceChildren(...cells);
