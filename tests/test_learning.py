@@ -57,6 +57,13 @@ def test_linear_learns_8x8(seed):
     assert kingme.match(learner, counter, games=400, depth=1, seed=seed).score_interval[0] > 0.6
 
 
+def test_symmetric_weights_hold_for_the_whole_library():
+    model = kingme.train(Rules(6), features="all", games=500, seed=1).evaluator
+    boards = learning.RandomBoards().propose(model, 100, np.random.default_rng(0))
+    assert model(batch.mirror(boards, Rules(6))) == pytest.approx(-model(boards))
+    assert model.named_weights["capture"] > 0
+
+
 def test_the_rule_as_taught_diverges_on_8x8():
     with pytest.raises(kingme.DivergenceError, match=r"diverged with rate 0\.1"):
         kingme.train(textbook=True, games=10, seed=0)
@@ -229,6 +236,7 @@ def test_every_critic_beats_the_piece_count(critic):
         ({"model": "oracle"}, "model must be one of"),
         ({"model": "table"}, "only 4x4"),
         ({"features": ["luck"]}, "'luck'"),
+        ({"features": ["black_kings"], "symmetric": True}, "same named features"),
         ({"weights": [1, 2]}, "7 weights"),
         ({"lam": 0.5}, "lam has no meaning with the critic 'textbook'"),
         ({"model": "network", "generalizer": "lms"}, "not linear"),

@@ -37,8 +37,8 @@ def test_the_core_agrees_with_what_is_trained(model):
 
 def test_colour_symmetry(model):
     positions = some_positions(model.rules)
-    symmetric = (model(batch.mirror(positions, model.rules)) == -model(positions)).all()
-    assert symmetric == (model.kind != "linear")
+    symmetric = model(batch.mirror(positions, model.rules)) == pytest.approx(-model(positions))
+    assert symmetric
 
 
 def test_saving_and_pickling(model, tmp_path):

@@ -41,6 +41,7 @@ settings_options = common.options(
     click.option("--features", callback=_words, help="Feature names, with commas between."),
     click.option("--weights", callback=_words, help="Starting weights, w0 first, with commas."),
     click.option("--textbook", is_flag=True, default=None, help="Use the rule exactly as taught."),
+    click.option("--symmetric/--no-symmetric", default=None, help="Tie the two colours' weights."),
     click.option("--games", type=int, help="Stop after this many games."),
     click.option("--seconds", type=float, help="Stop after this long."),
     click.option("--round-games", type=int, help="Games between updates."),

@@ -6,6 +6,7 @@ from typing import Any
 
 from kingme._core import Rules
 from kingme.learning.settings import Settings
+from kingme.models.linear import Linear
 from kingme.models.model import Model
 
 Layer = dict[str, Any]
@@ -67,6 +68,7 @@ _ON_4X4: dict[str, Layer] = {
 }
 _TEXTBOOK: Layer = {
     "games": 200,
+    "symmetric": False,
     "round_games": 1,
     "overlap": False,
     "experiment_generator": "opening",
@@ -130,6 +132,10 @@ def complete(settings: Settings, rules: Rules) -> Settings:
         defaults |= {"patience": 80, "resign": 100}
     if rules.size == 4:
         defaults |= _ON_4X4.get(kind, {})
+    if settings.model == "linear" and settings.weights is None and rules.size > 4:
+        # The least lopsidedness decides every tie, and one colour then walks into each exchange
+        # of threats, where the opponent strikes first.
+        defaults["symmetric"] = Linear(rules, None, settings.features).twins is not None
     if settings.generalizer == "linear-programming":
         defaults |= {"games": 20_000, "round_games": 1000}
     defaults |= _by_experience(settings)

@@ -26,6 +26,7 @@ from kingme.learning.performance_system import PerformanceSystem, SelfPlay
 from kingme.learning.settings import Settings
 from kingme.models.evaluator import require_rules
 from kingme.models.featured import Featured
+from kingme.models.linear import Linear
 from kingme.models.model import Model
 from kingme.models.storage import KINDS
 from kingme.solver.entry import SMALL_TABLES, solve
@@ -96,6 +97,10 @@ def build_model(rules: Rules, settings: Settings) -> Model:
             options["features"] = settings.features
         model = KINDS[model](rules, settings.weights, **options)
     assert isinstance(model, Model)
+    if settings.symmetric and not (isinstance(model, Linear) and model.twins):
+        raise ValueError(
+            "symmetric is for a linear model with the same named features for each colour"
+        )
     return model.with_target(settings.target or "value")
 
 

@@ -33,6 +33,8 @@ class Settings:
     features: Sequence[Feature] | None = None
     weights: ArrayLike | None = None
     """The starting weights. They are zero by default, and random for a network."""
+    symmetric: bool | None = None
+    """Keep a linear model's weights for the two colours equal and opposite."""
     textbook: bool | None = None
     """Make the defaults those of the rule exactly as taught."""
 

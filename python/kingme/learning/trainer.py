@@ -14,6 +14,7 @@ from kingme.learning.performance_system import PerformanceSystem, SelfPlay
 from kingme.learning.run import Point, Run
 from kingme.learning.settings import Settings
 from kingme.learning.traces import Traces
+from kingme.models.linear import Linear
 from kingme.models.model import Model
 from kingme.support.cluster import Cluster, Workers
 from kingme.support.types import Positions, Seeds
@@ -92,6 +93,8 @@ class Trainer:
         before, random = self.model, self._random(self.games, 1)
         examples = self.modules.critic.examples(traces, before)
         weights = self.modules.generalizer.update(before.weights, examples, random, self.progress())
+        if self.settings.symmetric and isinstance(before, Linear):
+            weights = before.symmetrised(weights)
         self.model, self.waiting = before.with_weights(weights), None
         self.games += len(traces.lengths)
         self.examples += len(examples)

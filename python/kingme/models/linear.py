@@ -11,7 +11,7 @@ from kingme._core import FEATURE_NAMES, Rules
 from kingme.models.boards import Feature
 from kingme.models.featured import Featured
 from kingme.models.features import Dense
-from kingme.support.types import Positions
+from kingme.support.types import Floats, Positions
 
 
 class Linear(Featured):
@@ -37,6 +37,23 @@ class Linear(Featured):
 
     def encode(self, positions: Positions) -> Dense:
         return Dense(self._matrix(positions))
+
+    @property
+    def twins(self) -> list[int] | None:
+        """For each weight, the one for the other colour; None if some feature has none."""
+        swap = {"black": "white", "white": "black"}
+        names = self._terms()
+        others = ["_".join(swap.get(word, word) for word in name.split("_")) for name in names]
+        if self.kind != "linear" or any(map(callable, self.features)) or set(others) != set(names):
+            return None
+        return [*map(names.index, others)]
+
+    def symmetrised(self, weights: Floats) -> Floats:
+        """The nearest weights that give a board's mirror image the opposite value."""
+        twins = np.array(self.twins)
+        # A feature that is its own twin, such as the turn, changes sign in the mirror. x0 does not.
+        paired = (twins != np.arange(len(twins))) | (twins == 0)
+        return np.where(paired, (weights - weights[twins]) / 2, weights)
 
     def _compile(self) -> _core.Evaluator | None:
         if not all(isinstance(feature, str) for feature in self.features):
