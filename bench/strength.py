@@ -1,10 +1,16 @@
-"""The matches behind docs/strength.md: critics for equal CPU time, and the search's steps."""
+"""The matches behind docs/strength.md that need no outside engine."""
+
+import itertools
+from pathlib import Path
 
 import click
+import numpy as np
 
 import kingme
+from kingme.reports.drawing import GREY, band, new_figure
 
 CRITICS = ("textbook", "outcome", "rootstrap", "treestrap", "td-leaf", "td-lambda")
+TRAINING_SECONDS = {"patterns": (2, 6, 20, 60), "network": (2, 6, 20, 60, 600)}
 # The engine options that turn each step off.
 WITHOUT = {
     "extensions and pruning": {"extensions": False},
@@ -61,6 +67,57 @@ def steps(nodes: int, games: int) -> None:
     for step, options in WITHOUT.items():
         rival = kingme.Searcher(champion, options=options)
         show(f"without {step}", kingme.match(champion, rival, games=games, nodes=nodes, seed=2))
+
+
+@main.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--nodes", default=2000)
+@click.option("--games", default=600)
+def curve(folder: Path, nodes: int, games: int) -> None:
+    """Strength against training time. FOLDER keeps the models for next time, and gets the plot."""
+    folder.mkdir(exist_ok=True)
+    figure = new_figure(7, 4)
+    axes = figure.subplots()
+    for model, budgets in TRAINING_SECONDS.items():
+        scores = []
+        for seconds in budgets:
+            if not (path := folder / f"{model}-{seconds}.model").exists():
+                kingme.train(model=model, seconds=seconds, seed=1).evaluator.save(path)
+            result = kingme.match(path, "champion", games=games, nodes=nodes, seed=3)
+            show(path.stem, result)
+            scores.append([result.score, *result.score_interval])
+        band(axes, budgets, *100 * np.array(scores).T, label=model)
+    axes.axhline(50, color=GREY, linestyle="--", label="level with the champion")
+    axes.set(
+        xscale="log",
+        xlabel="seconds of training from zero",
+        ylabel="score against the champion (%)",
+        title=f"{games} games a point at {nodes:,} nodes a move, with 95% intervals",
+    )
+    ticks = TRAINING_SECONDS["network"]
+    axes.set_xticks(ticks, map(str, ticks))
+    axes.legend(loc="lower right", frameon=False)
+    figure.savefig(folder / "strength.png", dpi=110)
+
+
+@main.command()
+@click.option("--max-pieces", default=5)
+@click.option("--games", default=1000)
+def endings(max_pieces: int, games: int) -> None:
+    """The engine with tables plays won endings of at most 80 plies against the longest defence."""
+    tables = kingme.solve(kingme.Rules(), max_pieces)
+    engine = kingme.Engine(kingme.load("champion"), tables=tables)
+    sample = kingme.batch.unpack(tables.sample(20 * games, seed=1), tables.rules)
+    won = (board for board in sample if 0 < (tables.plies(board) or 0) <= 80)
+    converted = played = longest = 0
+    for board in itertools.islice(won, games):
+        value = tables.value(board)
+        while (outcome := board.outcome()) is None:
+            winning = (board.turn == "black") == (value > 0)
+            board.push(engine.search(board, 4).move if winning else tables.choose(board))
+        converted, played = converted + (outcome.value == value), played + 1
+        longest = max(longest, len(board.moves))
+    print(f"won {converted} of {played}; the longest took {longest} plies")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 import kingme
+
+# A shell's background jobs ignore Ctrl-C, and the tests' child processes would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True, scope="session")

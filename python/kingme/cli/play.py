@@ -13,7 +13,7 @@ from kingme.cli import common
 from kingme.cli.terminal_game import play_in_terminal
 from kingme.solver.entry import SMALL_TABLES
 from kingme.support import checks
-from kingme.support.folder import rules_as_dict
+from kingme.support.records import rules_as_dict
 from kingme.web.api import Api
 from kingme.web.opponents import LEVELS, PERFECT, Opponents
 

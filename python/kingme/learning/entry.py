@@ -13,8 +13,9 @@ from kingme.learning.trainer import Monitor, Trainer
 from kingme.pdn import write as write_pdn
 from kingme.support import checks, cluster
 from kingme.support.files import replacing
-from kingme.support.folder import claim, is_plain
+from kingme.support.folder import claim
 from kingme.support.progress import bar
+from kingme.support.records import is_plain
 from kingme.support.types import PathLike
 
 

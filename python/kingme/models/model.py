@@ -15,7 +15,7 @@ from kingme.models.features import Features
 from kingme.search.choices import move_scores
 from kingme.support import checks
 from kingme.support.files import Format
-from kingme.support.folder import rules_as_dict
+from kingme.support.records import rules_as_dict
 from kingme.support.types import Floats, PathLike, Positions
 
 MODEL_FORMAT = Format("model", version=1, max_bytes=1 << 28)

@@ -15,7 +15,7 @@ from kingme.solver.tables import Tables
 from kingme.solver.verifier import VerificationError
 from kingme.support import checks
 from kingme.support.files import Format
-from kingme.support.folder import rules_as_dict
+from kingme.support.records import rules_as_dict
 from kingme.support.types import PathLike
 
 PROOF_FORMAT = Format("proof", version=1, max_bytes=1 << 32)

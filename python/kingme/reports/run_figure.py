@@ -11,7 +11,7 @@ from kingme.reports import page
 from kingme.reports.drawing import GREEN, GREY, RED, band, draw_mistake, new_figure, plain
 from kingme.solver.entry import ground_truth
 from kingme.solver.solution import Solution
-from kingme.support.folder import describe
+from kingme.support.records import describe
 from kingme.support.types import PathLike
 from kingme.validation.examinee import Examinee
 from kingme.validation.grading import Exam, Score

@@ -12,7 +12,7 @@ from kingme import _core
 from kingme._core import TABLE_BLOCK, DamagedFileError, Rules
 from kingme.solver.slices import Material
 from kingme.support.files import replacing
-from kingme.support.folder import rules_as_dict
+from kingme.support.records import rules_as_dict
 from kingme.support.types import Array, PathLike
 
 VERSION = 1

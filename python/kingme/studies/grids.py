@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from kingme.support.folder import describe, is_plain
+from kingme.support.records import describe, is_plain
 
 Grid = str | Mapping[str, Iterable[Any]] | Iterable[Mapping[str, Any]]
 

@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of checkers."""
+"""Plumbing: checks, files, threads and clusters."""

@@ -12,7 +12,7 @@ from kingme.models.linear import Linear
 from kingme.models.model import Model
 from kingme.search.engine import Engine
 from kingme.support import checks
-from kingme.support.folder import rules_as_dict
+from kingme.support.records import rules_as_dict
 from kingme.web.learners import Learner, Learners
 from kingme.web.opponents import Opponents
 
