@@ -78,9 +78,9 @@ def kingme_nodes(evaluator: kingme.Evaluator) -> int:
 
 
 def py_draughts_nodes() -> int:
-    from draughts import AlphaBetaEngine, AmericanBoard
+    from draughts import AmericanBoard, SimpleEngine
 
-    engine = AlphaBetaEngine(depth_limit=6)
+    engine = SimpleEngine(depth_limit=6)
     engine.get_best_move(AmericanBoard())
     return engine.nodes
 
@@ -166,7 +166,9 @@ def compare_reading(path: str | None) -> None:
         text = "\n".join(kingme.pdn.dumps(game.board) for game in games)
     else:
         text = Path(path).read_text(encoding="latin-1")
-    peer = partial(py_draughts_games, re.split(r"\n\s*\n(?=\[)", text))
+    # py-draughts lets White move first, unless a set-up says otherwise.
+    start = f'[FEN "{kingme.Board().fen()}"]\n'
+    peer = partial(py_draughts_games, [start + game for game in re.split(r"\n\s*\n(?=\[)", text)])
     compare(
         "Reading PDN, with every move checked",
         "games",
