@@ -242,7 +242,7 @@ def main(dctl: str | None, cake: str | None, pdn: str | None) -> None:
     compare(
         "Training with a NumPy feature beside the six",
         "games",
-        partial(trained_games, 10_000, features=["textbook", men_lead]),
+        partial(trained_games, 20_000, features=["textbook", men_lead]),
         {"the six alone": partial(trained_games, 20_000)},
     )
     compare("The vector environment", "plies", vector_steps(), {"OpenSpiel": open_spiel_plies})

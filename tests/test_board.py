@@ -73,6 +73,7 @@ def test_batches_of_crowded_boards_agree_with_the_reference(rules):
             game.fen(expected[str(m)]) for m in board.legal_moves
         ]
     assert batch.count_moves(packed, rules).tolist() == np.diff(offsets).tolist()
+    assert batch.can_move(packed, rules).tolist() == (np.diff(offsets) > 0).tolist()
     assert batch.can_capture(packed, rules).tolist() == [bool(game.captures(*p)) for p in positions]
     assert batch.features(packed, rules).tolist() == [list(game.features(p)) for p in positions]
     contents = batch.squares(packed, rules)

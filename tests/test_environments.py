@@ -7,6 +7,7 @@ from pettingzoo.test import api_test, seed_test
 import kingme
 from helpers import ALL_RULES, SMALL
 from kingme import Board, Rules, _core, batch
+from kingme.learning import RandomBoards
 from kingme.rl import Agent, VectorEnv
 from kingme.rl.pettingzoo import env
 
@@ -69,6 +70,16 @@ def test_captures_that_share_a_hop_have_their_own_actions(fen):
     assert sorted(_core.move_of_action(board, a) for a in actions) == sorted(board.legal_moves)
     if len({move.squares[:2] for move in board.legal_moves}) < len(actions):
         assert actions.max() >= 128
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=repr)
+def test_every_action_outside_the_mask_is_refused(rules):
+    positions = RandomBoards().propose(kingme.Linear(rules), 12, np.random.default_rng(0))
+    masks = _core.Games(positions, rules).observations()[1]
+    for board, mask in zip(batch.unpack(positions, rules), masks, strict=True):
+        for action in [-1, *np.flatnonzero(mask == 0), len(mask)]:
+            with pytest.raises(kingme.IllegalMoveError):
+                _core.move_of_action(board, action)
 
 
 def test_an_illegal_action_changes_no_game():

@@ -66,7 +66,7 @@ def test_symmetric_weights_hold_for_the_whole_library():
 
 def test_the_rule_as_taught_diverges_on_8x8():
     with pytest.raises(kingme.DivergenceError, match=r"diverged with rate 0\.1"):
-        kingme.train(textbook=True, games=10, seed=0)
+        kingme.train(textbook=True, seed=0)
     assert kingme.train(textbook=True, rate=0.001, games=10, seed=1).history[-1].games == 10
 
 
@@ -115,19 +115,54 @@ def games_of(traces):
     return [range(end - length, end) for end, length in zip(ends, traces.lengths, strict=True)]
 
 
-def test_traces_are_legal_games(played):
-    model, traces = played
+def check_traces(model, traces, depth):
+    """Replays the games, and asks the engine for every value."""
+    engine = kingme.Engine(model, extensions=False, hash_mb=0)
     for rows, final, result in zip(games_of(traces), traces.finals, traces.results, strict=True):
         board, *later = batch.unpack(np.vstack([traces.boards[rows], final]), model.rules)
         for row, after in zip(rows, later, strict=True):
             assert board.outcome() is None
-            found = kingme.Engine(model, extensions=False, hash_mb=0).search(board, 3)
+            found = engine.search(board, depth)
             assert np.clip(traces.values[row], -100, 100) == pytest.approx(found.value, abs=0.02)
             assert traces.explored[row] or (traces.successors[row] == batch.pack(after)).all()
             board.push(
                 next(m for m in board.legal_moves if Board(board.fen(), model.rules, [m]) == after)
             )
         assert board.outcome().value == result
+
+
+def test_traces_are_legal_games(played):
+    check_traces(*played, depth=3)
+
+
+@pytest.mark.parametrize("rules", [SMALL, Rules(6, forced_capture=False), Rules()])
+def test_play_at_one_ply_agrees_with_the_engine(rules):
+    model = Linear(rules, [1, 20, -19, 5, -6, 3, -2])
+    starts = learning.RandomBoards().propose(model, 60, np.random.default_rng(0))
+    traces = SelfPlay().play(model, starts, np.arange(60, dtype=np.uint64))
+    assert {-100, 0, 100} == set(traces.results)
+    check_traces(model, traces, depth=1)
+
+
+def test_an_evaluator_in_python_plays_as_the_core_does():
+    def pieces(boards):
+        return np.sign(boards.squares).sum(axis=1)
+
+    rules = Rules(6, kings=False)  # no draws, which plain minimax does not see
+    native, slow = Linear(rules, [0, 9], ["piece_lead"]), Linear(rules, [0, 9], [pieces])
+    starts = learning.RandomBoards().propose(native, 40, np.random.default_rng(0))
+    traces = SelfPlay(depth=2).play(slow, starts, np.arange(40, dtype=np.uint64))
+    assert traces.explored.any()
+    check_traces(native, traces, depth=2)
+
+
+@pytest.mark.parametrize(("features", "depth"), [(None, 1), (None, 2), ([lambda b: b.turn], 1)])
+def test_ties_are_broken_evenly(features, depth):
+    starts = batch.pack(Board(rules=Rules(6))).repeat(1000, axis=0)
+    model = Linear(Rules(6), features=features)
+    traces = SelfPlay(depth, exploration=0).play(model, starts, np.arange(1000, dtype=np.uint64))
+    firsts = traces.successors[traces.lengths.cumsum() - traces.lengths]
+    assert np.unique(firsts, axis=0, return_counts=True)[1] == pytest.approx([200] * 5, abs=45)
 
 
 @pytest.mark.parametrize("successor", ["next", "same-side"])

@@ -5,9 +5,12 @@
 #include <pybind11/pybind11.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <span>
@@ -71,6 +74,35 @@ template <class T> py::array to_array(std::vector<T> items) {
                                     owner);
     } else {
         return Array<T>({size}, static_cast<const T*>(data), owner);
+    }
+}
+
+// Byte i of entry n is bit i of n, so that a set becomes an array eight squares at a time.
+inline constexpr auto bits_as_bytes = [] {
+    std::array<std::uint64_t, 256> table{};
+    for (std::uint64_t n = 0; n < table.size(); ++n) {
+        std::array<std::uint8_t, 8> bytes{};
+        for (std::size_t i = 0; i < bytes.size(); ++i) {
+            bytes[i] = (n >> i) & 1;
+        }
+        table[n] = std::bit_cast<std::uint64_t>(bytes);
+    }
+    return table;
+}();
+
+// Writes one byte for each square. eight(as_bytes) gives the next eight, where as_bytes(set) is 1
+// for each of them that is in the set.
+template <class Eight>
+KINGME_INLINE void write_squares(std::int8_t* out, int squares, const Eight& eight) {
+    for (int first = 0; first < squares; first += 8) {
+        const std::uint64_t bytes = eight([&](std::uint32_t set) KINGME_INLINE_LAMBDA {
+            return bits_as_bytes[(set >> first) & 255];
+        });
+        if (first + 8 <= squares) {
+            std::memcpy(out + first, &bytes, 8);
+        } else {
+            std::memcpy(out + first, &bytes, squares - first);
+        }
     }
 }
 

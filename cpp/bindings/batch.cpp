@@ -7,6 +7,7 @@
 #include "bindings/bindings.hpp"
 #include "board/actions.hpp"
 #include "board/game.hpp"
+#include "eval/feature_block.hpp"
 #include "eval/library.hpp"
 #include "selfplay/play.hpp"
 
@@ -67,6 +68,29 @@ py::tuple successors(const py::object& given, const Rules& rules) {
     return py::make_tuple(to_array(std::move(children)), to_array(std::move(offsets)));
 }
 
+py::array batch_features(const py::object& given, const Rules& rules) {
+    const Positions positions(given);
+    Array<std::int8_t> result({positions.size(), py::ssize_t{feature_count}});
+    std::int8_t* const first = result.mutable_data();
+    FeatureBlock block;
+    for_each_position(
+        positions, rules, [&](std::size_t i, const Position& position) KINGME_INLINE_LAMBDA {
+            const auto last = static_cast<int>(i % FeatureBlock::capacity);
+            block.set(last, position);
+            if (last + 1 < FeatureBlock::capacity && i + 1 < positions.rows().size()) {
+                return;
+            }
+            block.find_threats(last + 1, rules);
+            std::int8_t* out = first + ((i - last) * feature_count);
+            for (int row = 0; row <= last; ++row) {
+                for (const int feature : block.features(row, rules)) {
+                    *out++ = static_cast<std::int8_t>(feature);
+                }
+            }
+        });
+    return result;
+}
+
 py::array random_walks(const py::object& given, const Rules& rules,
                        const Array<std::int64_t>& plies, const Array<std::uint64_t>& seeds) {
     constexpr std::int64_t longest = 1000;
@@ -103,6 +127,14 @@ void bind_batch(py::module_& module) {
         },
         "positions"_a, "rules"_a, "The number of legal moves in each position.");
     module.def(
+        "can_move",
+        [](const py::object& positions, const Rules& rules) {
+            return map_positions<bool>(positions, rules, 0,
+                                       [&](const Position& p, bool* out)
+                                           KINGME_INLINE_LAMBDA { *out = can_move(p, rules); });
+        },
+        "positions"_a, "rules"_a, "Whether the side to move has a move, in each position.");
+    module.def(
         "can_capture",
         [](const py::object& positions, const Rules& rules) {
             return map_positions<bool>(positions, rules, 0,
@@ -110,18 +142,8 @@ void bind_batch(py::module_& module) {
                                            KINGME_INLINE_LAMBDA { *out = can_capture(p, rules); });
         },
         "positions"_a, "rules"_a, "Whether the side to move has a capture, in each position.");
-    module.def(
-        "batch_features",
-        [](const py::object& positions, const Rules& rules) {
-            return map_positions<std::int8_t>(
-                positions, rules, feature_count,
-                [&](const Position& p, std::int8_t* out) KINGME_INLINE_LAMBDA {
-                    for (const int feature : features(p, rules)) {
-                        *out++ = static_cast<std::int8_t>(feature);
-                    }
-                });
-        },
-        "positions"_a, "rules"_a, "The six features of each position, as an (n, 6) array.");
+    module.def("batch_features", &batch_features, "positions"_a, "rules"_a,
+               "The six features of each position, as an (n, 6) array.");
     module.attr("FEATURE_NAMES") = py::tuple(py::cast(library_names));
     module.def(
         "library_features",
@@ -140,13 +162,12 @@ void bind_batch(py::module_& module) {
                 positions, rules, squares,
                 [&](const Position& p, std::int8_t* out) KINGME_INLINE_LAMBDA {
                     const Packed sets = pack(p, rules);
-                    std::array<std::int8_t, max_squares> contents;
-                    for (int i = 0; i < max_squares; ++i) {
-                        contents[i] = static_cast<std::int8_t>(
-                            (((sets.blacks >> i) & 1) - ((sets.whites >> i) & 1))
-                            << ((sets.kings >> i) & 1));
-                    }
-                    std::copy_n(contents.begin(), squares, out);
+                    write_squares(out, squares, [&](const auto& as_bytes) KINGME_INLINE_LAMBDA {
+                        const std::uint64_t blacks = as_bytes(sets.blacks);
+                        const std::uint64_t whites = as_bytes(sets.whites);
+                        const std::uint64_t kings = as_bytes(sets.kings);
+                        return blacks + (blacks & kings) + (whites * 255) - (whites & kings);
+                    });
                 });
         },
         "positions"_a, "rules"_a,

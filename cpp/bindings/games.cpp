@@ -1,15 +1,14 @@
-// Many games at once, with their histories: for play that Python steers, and for environments.
+// Many games at once, with their histories: for the environments.
 #include <pybind11/stl.h>
 
-#include <cmath>
 #include <cstring>
 
 #include "bindings/arrays.hpp"
 #include "bindings/bindings.hpp"
 #include "board/actions.hpp"
 #include "board/errors.hpp"
+#include "board/game.hpp"
 #include "board/route.hpp"
-#include "selfplay/play.hpp"
 
 namespace kingme::bindings {
 namespace {
@@ -17,41 +16,17 @@ namespace {
 using namespace py::literals;
 using Numbers = Array<std::int64_t>;
 
-// The move of `position` that an action names, if any does.
-KINGME_INLINE std::optional<Move> move_of(const Position& position, const Rules& rules,
-                                          std::int64_t wanted) {
-    std::optional<Move> found;
-    for_each_action(position.for_mover(rules), rules,
-                    [&](int action, Move move) KINGME_INLINE_LAMBDA {
-                        if (action == wanted) {
-                            found = move;
-                        }
-                    });
-    return found && position.side == white ? found->turned(rules.bit_of(rules.square_count()))
-                                           : found;
-}
-
-KINGME_INLINE void observe(const Position& position, const Rules& rules, std::int8_t* planes,
+// `mask` must be all zeros.
+KINGME_INLINE void observe(const Position& real, const Rules& rules, std::int8_t* planes,
                            std::int8_t* mask) {
+    const Position position = real.for_mover(rules);
     const int squares = rules.square_count();
     for (const std::uint32_t plane : mover_planes(position, rules)) {
-        // Eight bits become eight bytes at a time.
-        for (int first = 0; first < squares; first += 8) {
-            const std::uint64_t byte = (plane >> first) & 0xFF;
-            const std::uint64_t spread = (((byte * 0x0101010101010101ULL) & 0x8040201008040201ULL) +
-                                          0x7F7F7F7F7F7F7F7FULL) >>
-                                         7;
-            const std::uint64_t ones = spread & 0x0101010101010101ULL;
-            if (first + 8 <= squares) {
-                std::memcpy(planes + first, &ones, 8);
-            } else {
-                std::memcpy(planes + first, &ones, squares - first);
-            }
-        }
+        write_squares(planes, squares,
+                      [&](const auto& as_bytes) KINGME_INLINE_LAMBDA { return as_bytes(plane); });
         planes += squares;
     }
-    std::memset(mask, 0, action_count(rules));
-    for_each_action(position.for_mover(rules), rules,
+    for_each_action(position, rules,
                     [&](int action, Move) KINGME_INLINE_LAMBDA { mask[action] = 1; });
 }
 
@@ -67,33 +42,6 @@ class Games : public Exposed {
 
     Game board(std::size_t game) const { return games_.at(game); }
 
-    // Makes a move in each of `which`, given by its place in the list of legal moves.
-    Array<float> push(const Numbers& which, const Numbers& moves) {
-        if (which.size() != moves.size()) {
-            throw py::value_error("there must be one move for each game");
-        }
-        Array<float> results(which.size());
-        for (py::ssize_t i = 0; i < which.size(); ++i) {
-            Game& game = games_.at(which.data()[i]);
-            const MoveList legal = legal_moves(game.position(), rules_);
-            if (moves.data()[i] < 0 || moves.data()[i] >= legal.size()) {
-                throw IllegalMove("there is no legal move with this number");
-            }
-            game.push(legal[static_cast<int>(moves.data()[i])]);
-            results.mutable_data()[i] = result_of(game);
-        }
-        return results;
-    }
-
-    void pop(const Numbers& which) {
-        for (const std::int64_t game : view(which)) {
-            if (games_.at(game).plies().size() == 1) {
-                throw py::index_error("there is no move to take back");
-            }
-            games_[game].pop();
-        }
-    }
-
     // One action in each game, or none at all if any is illegal. Returns what each mover won, 1 or
     // 0, and whether the game ended; with `restart`, such a game begins again.
     py::tuple step(const Numbers& actions, bool restart) {
@@ -107,6 +55,7 @@ class Games : public Exposed {
         run_fast([&, chosen = actions.data(), won = rewards.mutable_data(),
                   over = ended.mutable_data()]() KINGME_INLINE_LAMBDA {
             for (std::size_t i = 0; i < games_.size(); ++i) {
+                prefetch(&games_[i].plies().back() + 1); // where the move will be written
                 const std::optional<Move> move = move_of(games_[i].position(), rules_, chosen[i]);
                 if (!move) {
                     throw IllegalMove("action " + std::to_string(chosen[i]) +
@@ -134,11 +83,13 @@ class Games : public Exposed {
         Array<std::int8_t> planes({size(), py::ssize_t{4}, squares});
         Array<std::int8_t> masks({size(), actions});
         Array<std::int8_t> turns(size());
+        std::memset(masks.mutable_data(), 0, masks.nbytes());
         run_fast([&, plane = planes.mutable_data(), mask = masks.mutable_data(),
                   turn = turns.mutable_data()]() KINGME_INLINE_LAMBDA {
+            const Rules rules = rules_; // a copy, which the stores below cannot change
             for (py::ssize_t i = 0; i < size(); ++i) {
                 const Position& position = games_[i].position();
-                observe(position, rules_, plane + (4 * squares * i), mask + (actions * i));
+                observe(position, rules, plane + (4 * squares * i), mask + (actions * i));
                 turn[i] = static_cast<std::int8_t>(position.side);
             }
         });
@@ -158,8 +109,6 @@ void bind_games(py::module_& module) {
     py::class_<Games>(module, "Games")
         .def(py::init<const py::object&, const Rules&>(), "starts"_a, "rules"_a)
         .def("board", &Games::board, "game"_a)
-        .def("push", &Games::push, "games"_a, "moves"_a)
-        .def("pop", &Games::pop, "games"_a)
         .def("step", &Games::step, "actions"_a, "restart"_a)
         .def("observations", &Games::observations);
     module.def(

@@ -14,4 +14,5 @@ PYBIND11_MODULE(_core, module) {
     bindings::bind_evaluators(module);
     bindings::bind_tables(module);
     bindings::bind_search(module);
+    bindings::bind_selfplay(module);
 }

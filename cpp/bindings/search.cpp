@@ -1,4 +1,4 @@
-// The search, and batches of self-play games.
+// The search.
 #include <pybind11/stl.h>
 
 #include <cmath>
@@ -10,7 +10,6 @@
 #include "bindings/tables.hpp"
 #include "board/route.hpp"
 #include "search/engine.hpp"
-#include "selfplay/play.hpp"
 
 namespace kingme::bindings {
 namespace {
@@ -163,32 +162,6 @@ class GuardedEngine : public Exposed {
     std::atomic<bool> busy_ = false;
 };
 
-py::dict play(const std::shared_ptr<Evaluator>& evaluator, const py::object& given,
-              const Array<std::uint64_t>& seeds, const Style& style, const Limits& limits,
-              double exploration, int patience, double resign, bool record_trees,
-              const StopFlag* stop) {
-    const Positions positions(given);
-    if (seeds.size() != positions.size()) {
-        throw py::value_error("there must be one seed for each start");
-    }
-    const std::vector<Packed> starts(positions.rows().begin(), positions.rows().end());
-    const PlaySettings settings{style, limits, exploration, patience, resign, record_trees};
-    Traces t = interruptibly(
-        [&](const Interrupt& interrupt) {
-            return play_games(evaluator, settings, starts, view(seeds), interrupt);
-        },
-        stop);
-    const auto take = [](auto& items) { return to_array(std::move(items)); };
-    const auto flags = [&](auto& items) { return take(items).view("bool"); };
-    return py::dict("boards"_a = take(t.boards), "successors"_a = take(t.successors),
-                    "successor_results"_a = take(t.successor_results), "leaves"_a = take(t.leaves),
-                    "values"_a = take(t.values), "leaf_is_estimate"_a = flags(t.leaf_is_estimate),
-                    "explored"_a = flags(t.explored), "lengths"_a = take(t.lengths),
-                    "finals"_a = take(t.finals), "results"_a = take(t.results),
-                    "tree_boards"_a = take(t.tree_boards), "tree_values"_a = take(t.tree_values),
-                    "tree_bounds"_a = take(t.tree_bounds));
-}
-
 } // namespace
 
 void bind_search(py::module_& module) {
@@ -210,8 +183,6 @@ void bind_search(py::module_& module) {
         .def("new_game", &GuardedEngine::new_game, "seed"_a)
         .def("search", &GuardedEngine::search, "board"_a, "limits"_a, "tables"_a, "stop"_a,
              "report"_a);
-    module.def("play", &play, "evaluator"_a.none(false), "starts"_a, "seeds"_a, "style"_a,
-               "limits"_a, "exploration"_a, "patience"_a, "resign"_a, "record_trees"_a, "stop"_a);
 }
 
 } // namespace kingme::bindings

@@ -4,6 +4,7 @@
 
 #include <bitset>
 #include <cstdint>
+#include <optional>
 
 #include "board/movegen.hpp"
 
@@ -17,16 +18,45 @@ inline int action_count(const Rules& rules) { return 8 * rules.square_count(); }
 // hop and part later, all but the first take the next free number from 4 * squares up.
 template <class Visit>
 KINGME_INLINE void for_each_action(const Position& p, const Rules& rules, Visit visit) {
+    const auto action_of = [&](Move move, int step) KINGME_INLINE_LAMBDA {
+        return (4 * (rules.square_of(move.from()) - 1)) + (step < 0 ? 2 : 0) + (step & 1);
+    };
     std::bitset<std::size_t{4} * max_squares> taken;
     int spare = 4 * rules.square_count();
     for_each_move(p, rules, [&](Move move) KINGME_INLINE_LAMBDA {
-        const int step = move.captured() == 0 ? move.to() - move.from()
-                                              : move.step_of_hop(count(move.captured()) - 1);
-        const int action =
-            (4 * (rules.square_of(move.from()) - 1)) + (step < 0 ? 2 : 0) + (step & 1);
+        if (move.captured() == 0) {
+            visit(action_of(move, move.to() - move.from()), move);
+            return;
+        }
+        const int action = action_of(move, move.step_of_hop(count(move.captured()) - 1));
         visit(taken[action] ? spare++ : action, move);
         taken[action] = true;
     });
+}
+
+// The move of `position` that an action names, if any does.
+KINGME_INLINE std::optional<Move> move_of(const Position& position, const Rules& rules,
+                                          std::int64_t wanted) {
+    // Most positions have no capture, and then the action itself spells out the move.
+    if (wanted >= 0 && wanted / 4 < rules.square_count() && !can_capture(position, rules)) {
+        const auto square = static_cast<int>(wanted / 4);
+        const auto direction = static_cast<int>(wanted % 4) ^ (2 * position.side);
+        const int from =
+            rules.bit_of(position.side == black ? square + 1 : rules.square_count() - square);
+        const Move move(from, (from + step_of_direction[direction]) & 63);
+        const Bitboard movers = direction < 2 ? down_movers(position) : up_movers(position);
+        const bool legal = ((movers >> from) & (position.empty(rules) >> move.to()) & 1) != 0;
+        return legal ? std::optional(move) : std::nullopt;
+    }
+    const Move none(0, 0);
+    Move found = none;
+    for_each_action(position.for_mover(rules), rules,
+                    [&](int action, Move move)
+                        KINGME_INLINE_LAMBDA { found = action == wanted ? move : found; });
+    if (found == none) {
+        return std::nullopt;
+    }
+    return position.side == white ? found.turned(rules.bit_of(rules.square_count())) : found;
 }
 
 // The mover's men, its opponent's men, the mover's kings and its opponent's kings.

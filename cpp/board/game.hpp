@@ -42,18 +42,23 @@ class Game {
         return move;
     }
 
-    Ending ending() const {
+    // How many times this position has come before.
+    KINGME_INLINE int repetitions() const {
+        int earlier = 0;
+        for (int back = 4; back <= quiet_plies(); back += 2) {
+            earlier += plies_[plies_.size() - 1 - back].position == position() ? 1 : 0;
+        }
+        return earlier;
+    }
+
+    KINGME_INLINE Ending ending() const {
         if (!can_move(position(), rules_)) {
             return Ending::no_moves;
         }
         if (quiet_plies() >= quiet_ply_limit) {
             return Ending::no_progress;
         }
-        int earlier = 0;
-        for (int back = 4; back <= quiet_plies(); back += 2) {
-            earlier += plies_[plies_.size() - 1 - back].position == position() ? 1 : 0;
-        }
-        return earlier >= 2 ? Ending::repetition : Ending::none;
+        return repetitions() >= 2 ? Ending::repetition : Ending::none;
     }
 
   private:

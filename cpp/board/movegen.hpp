@@ -55,7 +55,14 @@ KINGME_INLINE Steps first_jumps(const Position& p, const Rules& rules) {
 }
 
 KINGME_INLINE bool can_capture(const Position& p, const Rules& rules) {
-    return first_jumps(p, rules).any();
+    // first_jumps(p, rules).any(), without the work of keeping the jumps apart.
+    const Bitboard down = down_movers(p);
+    const Bitboard up = up_movers(p);
+    const Bitboard empty = p.empty(rules);
+    const auto along_diagonal = [&](int step) KINGME_INLINE_LAMBDA {
+        return ((down << step) & (empty >> step)) | ((empty << step) & (up >> step));
+    };
+    return ((along_diagonal(4) | along_diagonal(5)) & p.other) != 0;
 }
 
 KINGME_INLINE bool can_move(const Position& p, const Rules& rules) {
@@ -83,13 +90,12 @@ class MoveList {
 // Adds every way to finish `so_far`, a capture of at least one hop.
 void finish_capture(const Position& position, const Rules& rules, Move so_far, MoveList& moves);
 
-// False only if every capture ends after its first hop.
-KINGME_INLINE bool may_jump_again(const Position& p, const Rules& rules, Steps first) {
+// The hops that may follow `first`. There are none only if every capture ends after one hop.
+KINGME_INLINE Steps second_jumps(const Position& p, const Rules& rules, Steps first) {
     const Bitboard prey = p.other;
     const Bitboard empty = p.empty(rules);
     const Bitboard by_kings = landings(jumps_of(p.own & p.kings, p.own & p.kings, prey, empty));
-    return jumps_of(along(first.down, 2) | by_kings, along(first.up, 0) | by_kings, prey, empty)
-        .any();
+    return jumps_of(along(first.down, 2) | by_kings, along(first.up, 0) | by_kings, prey, empty);
 }
 
 // False only if no two captures share their first hop.
@@ -124,7 +130,7 @@ template <class Visit> KINGME_INLINE void for_each_quiet_move(Steps steps, Visit
 
 KINGME_INLINE void add_captures(const Position& p, const Rules& rules, Steps jumps,
                                 MoveList& moves) {
-    const bool longer = may_jump_again(p, rules, jumps);
+    const bool longer = second_jumps(p, rules, jumps).any();
     for_each_step(jumps, 2, [&](int from, int direction) KINGME_INLINE_LAMBDA {
         const Move hop = Move(from, from).then_jump(direction);
         if (longer) {
@@ -142,7 +148,7 @@ KINGME_INLINE bool for_each_capture(const Position& p, const Rules& rules, Visit
     if (!jumps.any()) {
         return false;
     }
-    if (!may_jump_again(p, rules, jumps)) {
+    if (!second_jumps(p, rules, jumps).any()) {
         for_each_step(jumps, 2, [&](int from, int direction) KINGME_INLINE_LAMBDA {
             visit(Move(from, from).then_jump(direction));
         });

@@ -4,6 +4,7 @@
 //   value(position, cursor)   the estimate for users, from Black's side
 //   to_value(score)           a score on the users' scale
 //   man_score()               about what a man is worth, which sizes the search's margins; or 0
+//   likes_wide_vectors        whether AVX-512 gains it more than it slows the rest of the search
 #pragma once
 
 #include <variant>

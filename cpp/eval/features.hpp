@@ -7,15 +7,15 @@
 
 namespace kingme {
 
+KINGME_INLINE Bitboard prey_of(Steps jumps) { return along(jumps.down | jumps.up, 1); }
+
 // The pieces that some capture by the side to move would take, later hops included. A flood
 // finds the same pieces as the routes do, because a piece can be jumped along one diagonal only.
 KINGME_INLINE Bitboard threatened(const Position& p, const Rules& rules) {
     const Bitboard empty = p.empty(rules);
     const Bitboard down = men_move_down(p.side);
-    const auto prey_of = [](Steps jumps) { return along(jumps.down | jumps.up, 1); };
-
     const Steps first = first_jumps(p, rules);
-    if (!may_jump_again(p, rules, first)) {
+    if (!first.any() || !second_jumps(p, rules, first).any()) {
         return prey_of(first);
     }
     Bitboard taken = 0;
@@ -38,13 +38,13 @@ inline constexpr int feature_count = 6;
 using Features = std::array<int, feature_count>;
 
 // Pieces, kings and pieces threatened: in each pair the mover's count, then its opponent's.
+KINGME_INLINE Features count_features(const Position& p, Bitboard by_own, Bitboard by_other) {
+    return {count(p.own),  count(p.other), count(p.own & p.kings), count(p.other & p.kings),
+            count(by_own), count(by_other)};
+}
+
 KINGME_INLINE Features mover_features(const Position& p, const Rules& rules) {
-    return {count(p.own),
-            count(p.other),
-            count(p.own & p.kings),
-            count(p.other & p.kings),
-            count(threatened(p, rules)),
-            count(threatened(p.passed(), rules))};
+    return count_features(p, threatened(p, rules), threatened(p.passed(), rules));
 }
 
 // The same, with Black's count first in each pair.

@@ -12,6 +12,7 @@ class Linear {
   public:
     using Weights = std::array<double, library_size + 1>;
     struct Cursor {};
+    static constexpr bool likes_wide_vectors = false;
 
     Linear(const Rules& rules, const Weights& weights);
 
@@ -28,8 +29,13 @@ class Linear {
     }
 
     KINGME_INLINE double value(const Position& position, Cursor& /*unused*/) const {
-        return textbook_ ? dot(weights_, features(position, rules_)) : library_value(position);
+        return textbook_ ? value_of(features(position, rules_)) : library_value(position);
     }
+
+    // Whether the six features are all that it uses. These two need that, and are for Black.
+    bool is_textbook() const { return textbook_; }
+    KINGME_INLINE Score score_of(const Features& x) const { return dot(mover_weights_[black], x); }
+    KINGME_INLINE double value_of(const Features& x) const { return dot(weights_, x); }
 
   private:
     template <class Number, std::size_t Size, std::size_t Used>
@@ -47,7 +53,7 @@ class Linear {
 
     Rules rules_;
     Weights weights_;
-    bool textbook_; // whether the six features are all that it uses
+    bool textbook_;
     double scale_ = 1;
     Score man_score_ = 0;
     std::array<Score, library_size + 1> whole_weights_{};

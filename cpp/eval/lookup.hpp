@@ -37,6 +37,7 @@ class Layout {
 class Lookup {
   public:
     using Cursor = Layout::Indices::Cursor;
+    static constexpr bool likes_wide_vectors = false;
 
     // The mover's value is the sum, or 100 tanh(sum / 100) if `squashed`.
     Lookup(const Layout& layout, std::span<const float> weights, bool squashed);

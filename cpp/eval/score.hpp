@@ -3,8 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
-#include "board/rules.hpp"
+#include "board/game.hpp"
 
 namespace kingme {
 
@@ -23,5 +24,17 @@ constexpr int plies_to_end(Score decided) { return win_score - (decided < 0 ? -d
 
 // Turns Black's view into this side's, and back.
 constexpr int sign_of(Side side) { return 1 - (2 * side); }
+
+// From Black's side, and NaN while the game goes on.
+KINGME_INLINE float result_of(const Game& game) {
+    switch (game.ending()) {
+    case Ending::none:
+        return std::numeric_limits<float>::quiet_NaN();
+    case Ending::no_moves:
+        return static_cast<float>(-sign_of(game.position().side) * win_value);
+    default:
+        return 0;
+    }
+}
 
 } // namespace kingme

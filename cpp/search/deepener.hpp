@@ -149,7 +149,7 @@ template <class Model, class Isa> class Deepener final : public Worker {
 
 template <class Model>
 std::unique_ptr<Worker> make_worker(const Model& model, const Style& style, HashTable& table) {
-    return with_best_isa([&]<class Isa>(Isa) -> std::unique_ptr<Worker> {
+    return with_best_isa<Model::likes_wide_vectors>([&]<class Isa>(Isa) -> std::unique_ptr<Worker> {
         return std::make_unique<Deepener<Model, Isa>>(model, style, table);
     });
 }

@@ -26,14 +26,13 @@ class History {
         }
     }
 
-    // An offer is a move that lets the opponent capture.
-    KINGME_INLINE int rating(Side side, int previous, Move move, bool offer) const {
-        return alone_[side][static_cast<int>(offer)][step_of(move)] +
-               answers_[side][previous][step_of(move)];
+    // `offer` is 1 for a move that lets the opponent capture, and 0 for others.
+    KINGME_INLINE int rating(Side side, int previous, Move move, int offer) const {
+        return alone_[side][offer][step_of(move)] + answers_[side][previous][step_of(move)];
     }
 
-    KINGME_INLINE void update(Side side, int previous, Move move, bool offer, int bonus) {
-        nudge(alone_[side][static_cast<int>(offer)][step_of(move)], bonus);
+    KINGME_INLINE void update(Side side, int previous, Move move, int offer, int bonus) {
+        nudge(alone_[side][offer][step_of(move)], bonus);
         nudge(answers_[side][previous][step_of(move)], bonus);
         used_ = true;
     }

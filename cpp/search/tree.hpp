@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "search/history.hpp"
+#include "search/move_order.hpp"
 #include "search/path.hpp"
 #include "search/watch.hpp"
 #include "search/worker.hpp"
@@ -111,11 +111,6 @@ template <class Model, class Isa> class Tree {
         }
     };
 
-    // A move's rank: its rating, then whether it is an offer, then its place in the list.
-    using Rank = std::int32_t;
-    static int index_of(Rank rank) { return 255 - (rank & 255); }
-    static bool is_offer(Rank rank) { return (rank & 256) != 0; }
-
     // Shrinks toward the draw as the 80-ply limit nears, so that the better side makes progress.
     KINGME_INLINE Score faded_estimate(int ply) {
         const Score score = estimate(path.position(ply));
@@ -184,31 +179,36 @@ template <class Model, class Isa> class Tree {
             --depth;
         }
 
-        const MoveList moves = legal_moves(position, rules_);
-        std::array<Rank, MoveList::capacity> ranks;
-        rank_moves(ply, moves, known.move, ranks.data(), table_.is_slow(depth - 1));
+        MoveOrder order(position, rules_, path.arrived_by(ply), known.move);
+        const MoveList& moves = order.moves();
         const bool forced = extensions_ && !quiet && moves.size() == 1;
         const int next_depth = forced ? depth : depth - 1;
 
         Score best = -infinite_score;
         HashEntry entry{0, static_cast<std::uint8_t>(depth), known.move, Bound::upper, 0};
         for (int tried = 0; tried < moves.size(); ++tried) {
-            const Rank rank = pick_best(ranks.data() + tried, moves.size() - tried);
-            const Move move = moves[index_of(rank)];
-            const int less = pruning_ && quiet ? reduction(depth, tried, rank, principal) : 0;
-            const Score score = tried == 0 ? try_move(ply, move, alpha, beta, next_depth)
-                                           : scout(ply, move, alpha, beta, next_depth, less);
+            if (order.needs_rating(tried)) {
+                prefetch_after(position, moves, depth - 1);
+                order.rate(history_, tuning_.offer_penalty);
+            }
+            const MoveOrder::Rank rank = order.next(tried);
+            const Move move = moves[MoveOrder::index_of(rank)];
+            const Score score =
+                tried == 0
+                    ? try_move(ply, move, alpha, beta, next_depth)
+                    : scout(ply, move, alpha, beta, next_depth,
+                            pruning_ && quiet ? reduction(depth, tried, rank, principal) : 0);
             if (watch.stopped()) {
                 return 0;
             }
             best = std::max(best, score);
             if (score > alpha) {
                 alpha = score;
-                entry.move = static_cast<std::uint8_t>(index_of(rank));
+                entry.move = static_cast<std::uint8_t>(MoveOrder::index_of(rank));
                 entry.bound = score >= beta ? Bound::lower : Bound::exact;
                 if (score >= beta) {
                     if (quiet) {
-                        reward(ply, moves, ranks.data(), tried, depth);
+                        order.reward(history_, tried, depth);
                     }
                     break;
                 }
@@ -277,53 +277,21 @@ template <class Model, class Isa> class Tree {
         return -infinite_score;
     }
 
-    KINGME_INLINE void rank_moves(int ply, const MoveList& moves, int first, Rank* ranks,
-                                  bool fetch) const {
-        const Position& position = path.position(ply);
-        const int previous = History::step_of(path.arrived_by(ply));
-        for (int i = 0; i < moves.size(); ++i) {
-            const Move move = moves[i];
-            const Position next = position.after(move, rules_);
-            if (fetch) {
-                table_.prefetch(next.hash());
+    KINGME_INLINE void prefetch_after(const Position& position, const MoveList& moves,
+                                      int depth) const {
+        if (table_.is_slow(depth)) {
+            for (const Move move : moves) {
+                table_.prefetch(position.after(move, rules_).hash());
             }
-            const bool offer = can_capture(next, rules_);
-            const int gain = count(move.captured()) + count(move.captured() & position.kings);
-            const int rating = history_.rating(position.side, previous, move, offer) +
-                               (gain * 4 * History::limit) - (offer ? tuning_.offer_penalty : 0);
-            ranks[i] = ((i == first ? 1 << 21 : rating) * 512) + (offer ? 256 : 0) + (255 - i);
         }
     }
 
-    // Brings the highest rank to the front, without branches.
-    KINGME_INLINE static Rank pick_best(Rank* ranks, int size) {
-        Rank best = ranks[0];
-        for (int i = 1; i < size; ++i) {
-            const Rank other = ranks[i];
-            ranks[i] = std::min(best, other);
-            best = std::max(best, other);
-        }
-        ranks[0] = best;
-        return best;
-    }
-
-    KINGME_INLINE int reduction(int depth, int tried, Rank rank, bool principal) const {
+    KINGME_INLINE int reduction(int depth, int tried, MoveOrder::Rank rank, bool principal) const {
         const int hundredths =
             reductions_[std::min(depth, log_count - 1)][std::min(tried, log_count - 1)] -
-            ((rank >> 9) * tuning_.reduction_history / (2 * History::limit)) +
-            (is_offer(rank) ? tuning_.reduction_offer : 0) - (principal ? 100 : 0);
+            (MoveOrder::rating_of(rank) * tuning_.reduction_history / (2 * History::limit)) +
+            (MoveOrder::is_offer(rank) * tuning_.reduction_offer) - (principal ? 100 : 0);
         return std::clamp(hundredths / 100, 0, std::max(depth - 2, 0));
-    }
-
-    // Credits the move that caused a cut-off, and debits those tried before it.
-    KINGME_INLINE void reward(int ply, const MoveList& moves, const Rank* ranks, int last,
-                              int depth) {
-        const int previous = History::step_of(path.arrived_by(ply));
-        const int bonus = History::bonus_for(depth);
-        for (int i = 0; i <= last; ++i) {
-            history_.update(path.position(ply).side, previous, moves[index_of(ranks[i])],
-                            is_offer(ranks[i]), i == last ? bonus : -bonus);
-        }
     }
 
     const Model& model_;

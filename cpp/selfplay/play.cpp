@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <utility>
+
+#include "selfplay/one_ply.hpp"
 
 namespace kingme {
 namespace {
@@ -16,90 +18,73 @@ std::size_t hash_bytes_for(const Limits& limits) {
     return 64 * std::min(by_depth, std::max<std::uint64_t>(limits.nodes, 64) * 2 - 1);
 }
 
-void record_tree(const std::vector<Visit>& visits, const Rules& rules, Traces& traces) {
-    for (const Visit& visit : visits) {
-        const int for_mover = visit.bound == Bound::lower ? 1 : -1;
-        traces.tree_boards.push_back(pack(visit.position, rules));
-        traces.tree_values.push_back(static_cast<float>(visit.value));
-        traces.tree_bounds.push_back(static_cast<std::int8_t>(
-            visit.bound == Bound::exact ? 0 : for_mover * sign_of(visit.position.side)));
+// search(random) gives each ply's Found.
+template <class Search>
+KINGME_INLINE void play_game(Game& game, Random random, const PlaySettings& settings,
+                             Traces& traces, const Search& search) {
+    float result = result_of(game);
+    const bool to_the_end = random.chance(played_out_share);
+    for (bool dull = false; std::isnan(result) && (to_the_end || !dull);) {
+        const Found& found = search(random);
+        result =
+            traces.add_ply(game, found, explore(game, found.pv[0], settings.exploration, random));
+        dull = game.quiet_plies() >= settings.patience ||
+               std::min(std::abs(found.value), win_value) > settings.resign;
     }
+    traces.end_game(game);
 }
 
-// Records one ply and makes its move. Returns the game's result, if it has one now.
-float play_ply(Game& game, const Found& found, Random& random, double exploration, Traces& traces) {
-    const Rules& rules = game.rules();
-    const Move best = found.pv[0];
-    Move played = best;
-    if (random.chance(exploration)) {
-        const MoveList moves = legal_moves(game.position(), rules);
-        played = moves[random.below(moves.size())];
-    }
-    traces.boards.push_back(pack(game.position(), rules));
-    game.push(best);
-    traces.successors.push_back(pack(game.position(), rules));
-    traces.successor_results.push_back(result_of(game));
-    traces.leaves.push_back(found.pv.size() == 1 ? traces.successors.back()
-                                                 : pack(found.leaf, rules));
-    traces.values.push_back(static_cast<float>(found.value));
-    traces.leaf_is_estimate.push_back(found.leaf_is_estimate ? 1 : 0);
-    traces.explored.push_back(played == best ? 0 : 1);
-    if (played == best) {
-        return traces.successor_results.back();
-    }
-    game.pop();
-    game.push(played);
-    return result_of(game);
+bool is_one_ply(const PlaySettings& settings) {
+    return settings.limits.depth == 1 && settings.limits.nodes == Limits().nodes &&
+           !settings.style.extensions;
 }
 
 } // namespace
-
-float result_of(const Game& game) {
-    switch (game.ending()) {
-    case Ending::none:
-        return std::numeric_limits<float>::quiet_NaN();
-    case Ending::no_moves:
-        return static_cast<float>(-sign_of(game.position().side) * win_value);
-    default:
-        return 0;
-    }
-}
 
 Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlaySettings& settings,
                   std::span<const Packed> starts, std::span<const std::uint64_t> seeds,
                   const Interrupt& interrupt) {
     const Rules& rules = evaluator->rules();
-    Engine engine(evaluator, settings.style, hash_bytes_for(settings.limits), 1);
     Game game(rules, Position::start(rules));
-    Random random(0);
+    Traces traces;
+    const auto play_all = [&](const auto& play) {
+        for (std::size_t i = 0; i < starts.size() && !interrupt(); ++i) {
+            game.restart(unpack(starts[i], rules));
+            play(Random(seeds[i]));
+        }
+        return std::move(traces);
+    };
+
+    const auto* linear = std::get_if<Linear>(&evaluator->model);
+    if (linear != nullptr && linear->is_textbook() && is_one_ply(settings)) {
+        OnePly player(*linear);
+        return play_all([&](Random seeded) {
+            run_fast([&]() KINGME_INLINE_LAMBDA {
+                play_game(game, seeded, settings, traces,
+                          [&](Random& random) KINGME_INLINE_LAMBDA -> const Found& {
+                              return player.search(game, random);
+                          });
+            });
+        });
+    }
+
+    Engine engine(evaluator, settings.style, hash_bytes_for(settings.limits), 1);
     std::vector<Visit> visits;
     Task task;
     task.game = &game;
     task.limits = settings.limits;
     task.interrupt = &interrupt;
-    task.random = &random;
     task.visits = settings.record_trees ? &visits : nullptr;
-
-    Traces traces;
-    for (std::size_t i = 0; i < starts.size() && !interrupt(); ++i) {
-        game.restart(unpack(starts[i], rules));
-        random = Random(seeds[i]);
+    return play_all([&](Random seeded) {
         engine.forget();
-        float result = result_of(game);
-        const bool to_the_end = random.chance(played_out_share);
-        for (bool dull = false; std::isnan(result) && (to_the_end || !dull);) {
+        play_game(game, seeded, settings, traces, [&](Random& random) -> const Found& {
             visits.clear();
+            task.random = &random;
             const Found& found = engine.search(task);
-            record_tree(visits, rules, traces);
-            result = play_ply(game, found, random, settings.exploration, traces);
-            dull = game.quiet_plies() >= settings.patience ||
-                   std::min(std::abs(found.value), win_value) > settings.resign;
-        }
-        traces.lengths.push_back(static_cast<std::int64_t>(game.plies().size()) - 1);
-        traces.finals.push_back(pack(game.position(), rules));
-        traces.results.push_back(result);
-    }
-    return traces;
+            traces.add_tree(visits, rules);
+            return found;
+        });
+    });
 }
 
 Position random_walk(Position position, const Rules& rules, int plies, Random random) {

@@ -49,11 +49,14 @@ struct Avx512 {
 };
 #endif
 
-// Calls `choose` with the tag of the best instruction set that this processor has.
-template <class Choose> auto with_best_isa(const Choose& choose) {
+// Calls `choose` with the tag of the best instruction set that this processor has. Without
+// `Wide`, that is AVX2 at most.
+template <bool Wide = true, class Choose> auto with_best_isa(const Choose& choose) {
 #ifdef KINGME_X86_DISPATCH
-    if (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vpopcntdq")) {
-        return choose(Avx512{});
+    if constexpr (Wide) {
+        if (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vpopcntdq")) {
+            return choose(Avx512{});
+        }
     }
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
         return choose(Avx2{});

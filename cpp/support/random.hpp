@@ -20,9 +20,8 @@ class Random {
         return static_cast<int>(((next() >> 32) * static_cast<std::uint64_t>(bound)) >> 32);
     }
 
-    bool chance(double probability) {
-        return static_cast<double>(next() >> 11) * 0x1p-53 < probability;
-    }
+    double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+    bool chance(double probability) { return fraction() < probability; }
 
   private:
     std::uint64_t state_;

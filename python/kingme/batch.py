@@ -9,7 +9,16 @@ from collections.abc import Iterable
 import numpy as np
 
 from kingme import _core
-from kingme._core import Board, Rules, can_capture, count_moves, squares, successors, unpack
+from kingme._core import (
+    Board,
+    Rules,
+    can_capture,
+    can_move,
+    count_moves,
+    squares,
+    successors,
+    unpack,
+)
 from kingme._core import batch_features as features
 from kingme.support import checks
 from kingme.support.types import Array, Ints, Positions
@@ -20,6 +29,7 @@ __all__ = [
     "TURN",
     "WHITE",
     "can_capture",
+    "can_move",
     "count_moves",
     "features",
     "from_squares",

@@ -59,7 +59,13 @@ class TextbookCritic:
             boards = np.insert(boards, ends + 1, successors[ends], axis=0)
             successors = np.insert(successors, ends + 1, successors[ends], axis=0)
             results = np.insert(np.full_like(results, np.nan), ends + 1, results[ends])
-        return Examples(model.encode(boards), results, model.encode(successors))
+        # Most successors are the next row's board, and need no encoding of their own.
+        differs = np.not_equal(np.roll(boards, -1, axis=0), successors, order="C")
+        apart = np.flatnonzero(differs.view(np.uint32))  # a row's four flags at once
+        rows = np.roll(np.arange(len(boards)), -1)
+        rows[apart] = np.arange(len(apart)) + len(boards)
+        both = model.encode(np.concatenate([boards, pick(successors, apart)]))
+        return Examples(both[: len(boards)], results, both[rows])
 
 
 def _look_ahead(own: Floats, carried: Floats) -> Floats:

@@ -66,6 +66,8 @@ _ON_4X4: dict[str, Layer] = {
     "patterns": {"games": 40_000, "rate": 0.3, "batch": 256, "round_games": 250},
     "network": {"batch": 512},
 }
+# Long games give examples enough for fewer, larger steps, which cost less.
+_LINEAR_ON_8X8: Layer = {"round_games": 500, "batch": 512, "rate": 1.0}
 _TEXTBOOK: Layer = {
     "games": 200,
     "symmetric": False,
@@ -123,6 +125,8 @@ def complete(settings: Settings, rules: Rules) -> Settings:
     """The settings, with a default in place of each None that has one."""
     kind = settings.kind
     defaults: Layer = _COMMON | _BY_MODEL.get(kind, {}) | {"seed": secrets.randbelow(2**31)}
+    if kind == "linear" and rules.size == 8:
+        defaults |= _LINEAR_ON_8X8
     features = getattr(settings.model, "features", settings.features) or ()
     if callable(features) or any(map(callable, features)):
         defaults |= _IN_PYTHON

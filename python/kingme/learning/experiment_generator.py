@@ -127,5 +127,5 @@ class LargestErrors:
         boards = self.source.propose(evaluator, self.candidates * count, random)
         searched = Minimax(evaluator).scores(boards, self.depth).clip(-WIN, WIN)
         errors = abs(searched * batch.signs(boards) - evaluator.values(boards))
-        errors[batch.count_moves(boards, evaluator.rules) == 0] = -1  # no game starts from these
+        errors[~batch.can_move(boards, evaluator.rules)] = -1  # no game starts from these
         return np.asarray(boards[(-errors).argsort(kind="stable")[:count]])

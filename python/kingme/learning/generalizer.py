@@ -95,12 +95,12 @@ class LMS:
         rate = self.rate * (1 - self.decay * progress)
         if self.steps == "adaptive" and not self.state:
             self.state["evidence"] = np.full_like(weights, 100.0**2)
-        if self.order == "shuffled":
-            examples = examples[random.permutation(len(examples))]
+        order = random.permutation if self.order == "shuffled" else np.arange
+        rows = order(len(examples))
         with np.errstate(over="ignore", invalid="ignore"):
             for first in range(0, len(examples), self.batch):
                 parallel.check_stop()
-                some = examples[first : first + self.batch]
+                some = examples[rows[first : first + self.batch]]
                 errors = some.errors(weights)
                 touched, steps = self._steps(some.features, errors, scratch)
                 weights[touched] += rate * steps

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from kingme import _core, batch
+from kingme import batch
 from kingme._core import Board, Move, Rules
 from kingme.arena.players import ForfeitError, checked_move
 from kingme.arena.referee import as_player
@@ -23,6 +23,16 @@ from kingme.support.types import Floats, Ints, Positions, Seeds
 
 _EXPERT_LIMIT = Limit(depth=4)
 _EXPERT_TIMEOUT = 60
+
+
+def _chances(seeds: Seeds, first: int, count: int) -> Floats:
+    """Rows of numbers from 0 to 1: those from `first` on of each seed's own stream (SplitMix64)."""
+    steps = np.arange(first + 1, first + count + 1, dtype=np.uint64)[:, None]
+    mixed = seeds + steps * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> 30) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> 27) * np.uint64(0x94D049BB133111EB)
+    uniform: Floats = (mixed >> 11) * 2.0**-53
+    return uniform
 
 
 def correct_moves(solution: Solution, positions: Positions, chances: Floats) -> Ints:
@@ -48,11 +58,12 @@ class AgainstExpert:
     def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
         arguments = evaluator, starts, seeds, self.depth, self.exploration
         if isinstance(solution := self.expert, Solution):
-            return lockstep.play(*arguments, lambda _, __, *rest: correct_moves(solution, *rest))
+            return lockstep.play(
+                *arguments, lambda boards, ties: correct_moves(solution, batch.pack(boards), ties)
+            )
         player = as_player(self.expert, evaluator.rules)
 
-        def ask(games: _core.Games, which: Ints, _: Positions, __: Floats) -> Ints:
-            boards = map(games.board, which.tolist())
+        def ask(boards: list[Board], _: Floats) -> Ints:
             return np.array([b.legal_moves.index(checked_move(b, seat.choose(b))) for b in boards])
 
         with contextlib.closing(
@@ -78,15 +89,15 @@ class SolverTeacher:
 
     def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
         rules = evaluator.rules
-        going = batch.count_moves(starts, rules) > 0
+        going = batch.can_move(starts, rules)
         boards = starts[going]
-        tie, whim, wild = lockstep.chances(seeds[going], 0, 3)
+        tie, whim, wild = _chances(seeds[going], 0, 3)
         children, offsets = batch.successors(boards, rules)
         noisy = whim < self.noise
         anywhere = (wild * np.diff(offsets)).astype(np.intp)
         moves = np.where(noisy, anywhere, correct_moves(self.teacher, boards, tie))
         successors = children[offsets[:-1] + moves]
-        ends = np.where(batch.count_moves(successors, rules), np.nan, WIN * batch.signs(boards))
+        ends = np.where(batch.can_move(successors, rules), np.nan, WIN * batch.signs(boards))
         finals, results = starts.copy(), -WIN * batch.signs(starts)
         finals[going], results[going] = successors, ends
         return Traces.without_trees(
@@ -164,7 +175,7 @@ class RecordedGames:
         self.offsets = segments.offsets_of(np.array([*map(len, lines)]))
 
     def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
-        which, whim, wild = lockstep.chances(seeds, 0, 3)
+        which, whim, wild = _chances(seeds, 0, 3)
         games = (which * len(self.results)).astype(np.intp)
         results = np.where(whim < self.noise, WIN * (np.floor(3 * wild) - 1), self.results[games])
         lines = [self.positions[self.offsets[i] : self.offsets[i + 1]] for i in games]
@@ -173,7 +184,7 @@ class RecordedGames:
             plies = np.concatenate(
                 [np.arange(length, dtype=np.uint64) for length in traces.lengths]
             )
-            whim, wild = lockstep.chances(seeds.repeat(traces.lengths) ^ plies, 3, 2)
+            whim, wild = _chances(seeds.repeat(traces.lengths) ^ plies, 3, 2)
             children, offsets = batch.successors(traces.boards, evaluator.rules)
             anywhere = children[offsets[:-1] + (wild * np.diff(offsets)).astype(np.intp)]
             traces.successors[whim < self.noise] = anywhere[whim < self.noise]

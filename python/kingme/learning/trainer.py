@@ -26,6 +26,7 @@ _ERROR_SAMPLE = 2000
 _SNAPSHOTS_AT = (0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.5, 0.75)
 _LARGE_MODEL_BYTES = 4 << 20
 _PYTHON_PART = 500
+_QUICK_PART = 125  # fewer games of one ply take less time to play than to hand over
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,8 @@ class Trainer:
         # Ever smaller parts let all the workers finish together.
         size = workers.size
         smallest = max(count // (size * (3 if isinstance(workers, Cluster) else 24)), 4)
+        if self.modules.performance_system.depth == 1:
+            smallest = max(smallest, _QUICK_PART)
         ends = [0]
         while size > 1 and (left := count - ends[-1]) >= 2 * smallest:
             ends.append(ends[-1] + max(left // (2 * size), smallest))

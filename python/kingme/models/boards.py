@@ -47,10 +47,10 @@ class Boards:
         return matrix
 
     def fill(self, matrix: Floats, features: Sequence["Feature"]) -> None:
-        names = [feature for feature in features if isinstance(feature, str)]
-        for name in names:
+        others = [f for f in features if isinstance(f, str) and f not in TEXTBOOK_FEATURES]
+        for name in others:
             checks.one_of("a feature", name, FEATURE_NAMES)
-        count = batch.features if set(names) <= set(TEXTBOOK_FEATURES) else _core.library_features
+        count = _core.library_features if others else batch.features
         counts = count(self.positions, self.rules)
         whole = 6 if tuple(features[:6]) == TEXTBOOK_FEATURES else 0  # the usual case, in one copy
         matrix[:, :whole] = counts[:, :whole]

@@ -32,7 +32,7 @@ class Exam:
     def __init__(self, solution: Solution, positions: Positions, sampled: bool) -> None:
         self.rules = solution.rules
         self.sampled = sampled
-        self.positions = positions[batch.count_moves(positions, self.rules) > 0]
+        self.positions = positions[batch.can_move(positions, self.rules)]
         self.exact = solution.values(self.positions)
         children, self.offsets = batch.successors(self.positions, self.rules)
         self.owners = segments.owners(self.offsets)

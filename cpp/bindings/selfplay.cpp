@@ -1,0 +1,82 @@
+// Batches of games for training.
+#include <pybind11/stl.h>
+
+#include "bindings/arrays.hpp"
+#include "bindings/bindings.hpp"
+#include "selfplay/lockstep.hpp"
+#include "selfplay/play.hpp"
+
+namespace kingme::bindings {
+namespace {
+
+using namespace py::literals;
+using Seeds = Array<std::uint64_t>;
+
+std::vector<Packed> starts_of(const py::object& given, const Seeds& seeds) {
+    const Positions positions(given);
+    if (seeds.size() != positions.size()) {
+        throw py::value_error("there must be one seed for each start");
+    }
+    return {positions.rows().begin(), positions.rows().end()};
+}
+
+py::dict arrays_of(Traces t) {
+    const auto take = [](auto& items) { return to_array(std::move(items)); };
+    const auto flags = [&](auto& items) { return take(items).view("bool"); };
+    return py::dict("boards"_a = take(t.boards), "successors"_a = take(t.successors),
+                    "successor_results"_a = take(t.successor_results), "leaves"_a = take(t.leaves),
+                    "values"_a = take(t.values), "leaf_is_estimate"_a = flags(t.leaf_is_estimate),
+                    "explored"_a = flags(t.explored), "lengths"_a = take(t.lengths),
+                    "finals"_a = take(t.finals), "results"_a = take(t.results),
+                    "tree_boards"_a = take(t.tree_boards), "tree_values"_a = take(t.tree_values),
+                    "tree_bounds"_a = take(t.tree_bounds));
+}
+
+py::dict play(const std::shared_ptr<Evaluator>& evaluator, const py::object& given,
+              const Seeds& seeds, const Style& style, const Limits& limits, double exploration,
+              int patience, double resign, bool record_trees, const StopFlag* stop) {
+    const std::vector<Packed> starts = starts_of(given, seeds);
+    const PlaySettings settings{style, limits, exploration, patience, resign, record_trees};
+    return arrays_of(interruptibly(
+        [&](const Interrupt& interrupt) {
+            return play_games(evaluator, settings, starts, view(seeds), interrupt);
+        },
+        stop));
+}
+
+template <class T> std::vector<T> to_vector(const Array<T>& array) {
+    return {array.data(), array.data() + array.size()};
+}
+
+// Ctrl-C is raised inside the players, which are Python.
+py::dict lockstep(const Rules& rules, const py::object& given, const Seeds& seeds,
+                  double exploration, const py::function& learner,
+                  const std::optional<py::function>& expert) {
+    const std::vector<Packed> starts = starts_of(given, seeds);
+    OutsidePlayers players;
+    players.learner = [&](std::vector<Packed> positions) {
+        const py::gil_scoped_acquire gil;
+        return to_vector<double>(learner(to_array(std::move(positions))));
+    };
+    if (expert) {
+        players.expert = [&](std::vector<Game> games, std::vector<double> chances) {
+            const py::gil_scoped_acquire gil;
+            return to_vector<std::int64_t>(
+                (*expert)(std::move(games), to_array(std::move(chances))));
+        };
+    }
+    return arrays_of(interruptibly([&](const Interrupt&) {
+        return play_in_lockstep(rules, players, exploration, starts, view(seeds));
+    }));
+}
+
+} // namespace
+
+void bind_selfplay(py::module_& module) {
+    module.def("play", &play, "evaluator"_a.none(false), "starts"_a, "seeds"_a, "style"_a,
+               "limits"_a, "exploration"_a, "patience"_a, "resign"_a, "record_trees"_a, "stop"_a);
+    module.def("lockstep", &lockstep, "rules"_a, "starts"_a, "seeds"_a, "exploration"_a,
+               "learner"_a, "expert"_a);
+}
+
+} // namespace kingme::bindings

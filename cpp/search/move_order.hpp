@@ -1,0 +1,96 @@
+// Hands out a node's moves, the most promising first. An offer is a move that lets the opponent
+// capture. Choices here are arithmetic, not branches, since the processor cannot predict them.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+
+#include "board/movegen.hpp"
+#include "search/history.hpp"
+
+namespace kingme {
+
+class MoveOrder {
+  public:
+    // A move's rating, then whether it is an offer, then its place in the list of legal moves.
+    using Rank = std::int32_t;
+    static int rating_of(Rank rank) { return rank >> 9; }
+    static int is_offer(Rank rank) { return (rank >> 8) & 1; }
+    static int index_of(Rank rank) { return 255 - (rank & 255); }
+
+    // `favourite` is the place of the move to try first, if it is in the list.
+    KINGME_INLINE MoveOrder(const Position& position, const Rules& rules, Move arrived_by,
+                            int favourite)
+        : position_(position), rules_(rules), moves_(legal_moves(position, rules)),
+          previous_(History::step_of(arrived_by)), favourite_(moves_.size() == 1 ? 0 : favourite) {}
+
+    const MoveList& moves() const { return moves_; }
+
+    // The favourite often ends the node, so the others are rated only after it has failed.
+    bool needs_rating(int tried) const { return tried == (favourite_ < moves_.size() ? 1 : 0); }
+
+    KINGME_INLINE void rate(const History& history, int offer_penalty) {
+        std::fill_n(ranks_.data() + moves_.size(), lanes, unused);
+        for (int i = 0; i < moves_.size(); ++i) {
+            const Move move = moves_[i];
+            const int offer = offers(move);
+            const int gain = count(move.captured()) + count(move.captured() & position_.kings);
+            const int rating = history.rating(position_.side, previous_, move, offer) +
+                               (gain * 4 * History::limit) - (offer * offer_penalty);
+            ranks_[i] = rank(rating, offer, i);
+        }
+        if (favourite_ < moves_.size()) {
+            ranks_[favourite_] = unused;
+        }
+    }
+
+    KINGME_INLINE Rank next(int tried) {
+        if (tried == 0 && favourite_ < moves_.size()) {
+            return tried_[0] = rank(top_rating, offers(moves_[favourite_]), favourite_);
+        }
+        // The least way down from the last rank. For ranks above it, the way wraps round.
+        const auto ceiling =
+            static_cast<std::uint32_t>(tried == 0 ? top_rating * 512 : tried_[tried - 1] - 1);
+        std::uint32_t drop = std::numeric_limits<std::uint32_t>::max();
+        for (int i = 0; i < (moves_.size() + lanes - 1) / lanes * lanes; ++i) {
+            drop = std::min(drop, ceiling - static_cast<std::uint32_t>(ranks_[i]));
+        }
+        return tried_[tried] = static_cast<Rank>(ceiling - drop);
+    }
+
+    // Credits the move that caused a cut-off, and debits those tried before it.
+    KINGME_INLINE void reward(History& history, int last, int depth) const {
+        const int bonus = History::bonus_for(depth);
+        for (int i = 0; i <= last; ++i) {
+            history.update(position_.side, previous_, moves_[index_of(tried_[i])],
+                           is_offer(tried_[i]), i == last ? bonus : -bonus);
+        }
+    }
+
+  private:
+    static constexpr int lanes = 16;
+    static constexpr int top_rating = 1 << 21;
+    static constexpr Rank unused = std::numeric_limits<Rank>::min();
+
+    static Rank rank(int rating, int offer, int index) {
+        return (rating * 512) + (offer * 256) + (255 - index);
+    }
+
+    KINGME_INLINE int offers(Move move) const {
+        Position next = position_.after(move, rules_);
+        next.kings = position_.kings; // the opponent's are all that matter, and this saves work
+        return static_cast<int>(can_capture(next, rules_));
+    }
+
+    const Position& position_;
+    const Rules& rules_;
+    MoveList moves_;
+    int previous_;
+    int favourite_;
+    std::array<Rank, MoveList::capacity + lanes> ranks_;
+    std::array<Rank, MoveList::capacity> tried_;
+};
+
+} // namespace kingme
