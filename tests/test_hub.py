@@ -52,6 +52,17 @@ def test_match_drives_it_as_the_engine_plays_itself():
     assert (result.forfeits, result.losses) == ([], 0)
 
 
+def test_an_interface_that_goes_away_mid_search_ends_it_quietly():
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*KINGME, "engine"], stdin=pipe, stdout=pipe, stderr=pipe) as engine:
+        engine.stdin.write(b"level infinite\ngo think\n")
+        engine.stdin.flush()
+        assert engine.stdout.readline().startswith(b"info")
+        engine.stdout.close()
+        engine.stdin.close()
+        assert (engine.stderr.read(), engine.wait(30)) == (b"", 0)
+
+
 def test_stop_ping_and_ponder_during_a_search():
     pipe = subprocess.PIPE
     with subprocess.Popen([*KINGME, "engine", "hub"], stdin=pipe, stdout=pipe, text=True) as engine:

@@ -34,4 +34,6 @@ def engine(
         None if max_pieces is None else kingme.solve(evaluator.rules, max_pieces, folder=folder)
     )
     searcher = kingme.Engine(evaluator, threads, tables=tables, hash_mb=hash_mb)
-    Server(searcher, sys.stdout.buffer).serve(sys.stdin.buffer)
+    # Unbuffered, so that nothing is left to flush at exit if the interface has gone.
+    with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output:
+        Server(searcher, output).serve(sys.stdin.buffer)

@@ -87,8 +87,11 @@ class Server:
     def _send(self, command: str, arguments: dict[str, object] | None = None) -> None:
         line = protocol.format_line(command, arguments or {})
         with self._writing:
-            self._output.write(line.encode("ascii", "replace") + b"\n")
-            self._output.flush()
+            try:
+                self._output.write(line.encode("ascii", "replace") + b"\n")
+                self._output.flush()
+            except BrokenPipeError:  # nobody is listening, so a search would be wasted
+                self._stop.set()
 
     def _introduce(self, _: dict[str, str]) -> None:
         self._send("id", {"name": "kingme", "version": kingme.__version__})
