@@ -1,5 +1,6 @@
 """How training spreads over threads and Dask workers, and what a round costs the learner."""
 
+import logging
 import pickle
 import time
 from functools import partial
@@ -14,7 +15,7 @@ from kingme.learning.experiment_generator import draw_seeds
 from kingme.learning.modules import build_modules
 from timing import compare
 
-GAMES = {"linear": 40_000, "patterns": 10_000, "network": 3000}
+GAMES = {"linear": 40_000, "patterns": 20_000, "network": 3000}
 
 
 def games(model: str, **where: object) -> int:
@@ -58,13 +59,14 @@ def main() -> None:
             "games",
             partial(games, model, threads=2),
             one_thread,
-            repeats=1,
+            repeats=2,
         )
     options = {
         "n_workers": 2,
         "threads_per_worker": 1,
         "host": "127.0.0.1",
         "dashboard_address": None,
+        "silence_logs": logging.CRITICAL,
     }
     with LocalCluster(**options) as cluster, Client(cluster) as client:
         kingme.train(games=100, executor=client)  # the workers import kingme

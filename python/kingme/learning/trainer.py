@@ -63,10 +63,18 @@ class Trainer:
 
     def rounds(self, workers: Workers) -> Iterator[Traces | None]:
         """Trains to the end, and pauses after each round with the games that it played."""
+        ahead = None
+        # A checkpoint must not catch a module's memory a round ahead of the rest.
+        remembers = (self.modules.experiment_generator, self.modules.performance_system)
+        runs_ahead = self.settings.overlap and not any(hasattr(m, "state") for m in remembers)
         while (first := self._next_game()) is not None:
-            playing = self._play(workers, first)
+            playing, ahead = ahead or self._play(workers, first), None
             if self.waiting is not None:
                 self._learn(self.waiting)
+            # The next round's weights are known by now, so no worker need wait between rounds.
+            following = first + self._round_size(first)
+            if runs_ahead and self._round_size(following):
+                ahead = self._play(workers, following)
             self.waiting = played = Traces.join(list(playing))
             if not self.settings.overlap:
                 self._learn(played)
@@ -75,12 +83,13 @@ class Trainer:
             self._learn(self.waiting)
             yield None
 
+    def _round_size(self, first_game: int) -> int:
+        count = self.settings.round_games or 1
+        return min(count, self.settings.games - first_game) if self.settings.games else count
+
     def _play(self, workers: Workers, first_game: int) -> Iterator[Traces]:
         """Starts a round: the experiment generator, and then the performance system."""
-        count = self.settings.round_games or 1
-        if self.settings.games is not None:
-            count = min(count, self.settings.games - first_game)
-        random = self._random(first_game, 0)
+        count, random = self._round_size(first_game), self._random(first_game, 0)
         starts = self.modules.experiment_generator.propose(self.model, count, random)
         if len(starts) != count:
             raise ValueError(f"the experiment generator gave {len(starts)} boards, not {count}")

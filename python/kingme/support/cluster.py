@@ -25,7 +25,7 @@ class Cluster:
     def __init__(self, executor: Any, size: int) -> None:
         self._executor, self._size = executor, size
         self._is_dask = hasattr(executor, "scatter")
-        self._futures: list[Any] = []
+        self._unfinished: dict[int, list[Any]] = {}
 
     @property
     def size(self) -> int:
@@ -34,35 +34,39 @@ class Cluster:
     def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """The job, with the weights that it holds, travels once to each Dask worker."""
         queue = list(items)
-        self._submit(job, queue)
-        return self._collect(job, queue)
+        futures = self._submit(job, queue)
+        self._unfinished[id(futures)] = futures
+        return self._collect(job, queue, futures)
 
-    def _submit(self, job: Callable[[Item], Result], items: list[Item]) -> None:
+    def _submit(self, job: Callable[[Item], Result], items: list[Item]) -> list[Any]:
         if not self._is_dask:
-            self._futures = [self._executor.submit(job, item) for item in items]
-            return
+            return [self._executor.submit(job, item) for item in items]
         try:
             sent = self._executor.scatter([job], broadcast=True, hash=False)[0]
         except (OSError, KeyError, RuntimeError):  # a worker died, or none has come yet
             sent = job
-        self._futures = [self._executor.submit(_call, sent, item, pure=False) for item in items]
+        return [self._executor.submit(_call, sent, item, pure=False) for item in items]
 
-    def _collect(self, job: Callable[[Item], Result], items: list[Item]) -> Iterator[Result]:
+    def _collect(
+        self, job: Callable[[Item], Result], items: list[Item], futures: list[Any]
+    ) -> Iterator[Result]:
         for place in range(len(items)):
             for attempt in range(1, _ATTEMPTS + 1):
                 try:
-                    result = self._futures[0].result()
+                    result = futures[0].result()
                     break
                 except concurrent.futures.CancelledError:  # every worker that held the job died
                     if attempt == _ATTEMPTS:
                         raise
-                    self._submit(job, items[place:])
-            del self._futures[0]
+                    futures[:] = self._submit(job, items[place:])
+            del futures[0]
             yield result
+        del self._unfinished[id(futures)]
 
     def cancel(self) -> None:
-        for future in self._futures:
-            future.cancel()
+        for futures in self._unfinished.values():
+            for future in futures:
+                future.cancel()
 
 
 Workers = parallel.Crew | Cluster
