@@ -57,6 +57,7 @@ std::vector<Game> unpack_boards(const py::object& given, const Rules& rules) {
 py::tuple successors(const py::object& given, const Rules& rules) {
     const Positions positions(given);
     std::vector<Packed> children;
+    children.reserve(8 * positions.rows().size()); // more than the usual number of moves
     std::vector<std::int64_t> offsets(positions.rows().size() + 1);
     for_each_position(positions, rules,
                       [&](std::size_t i, const Position& position) KINGME_INLINE_LAMBDA {

@@ -17,6 +17,7 @@ from kingme.cli import common
 @click.option("--samples", default=20_000, help="The most positions to mark.")
 @click.option("--seed", default=0, help="Of the sample.")
 @click.option("--mistakes", default=3, help="How many of the worst to show.")
+@click.option("--fit/--no-fit", default=True, help="The best-fit baseline, the slowest part.")
 @click.option("--games", type=common.FILE, help="Compare with the moves of a PDN file instead.")
 @common.folder_option
 @common.threads_option
@@ -26,6 +27,7 @@ def validate(
     rules: Rules | None,
     depth: int,
     max_pieces: int | None,
+    fit: bool,
     games: Path | None,
     folder: Path | None,
     threads: int | None,
@@ -39,5 +41,5 @@ def validate(
         common.emit(as_json, agreement.as_dict(), agreement)
         return
     solution = common.ground_truth(evaluator.rules, max_pieces, folder, threads)
-    report = kingme.validate(evaluator, solution, depth, fit=True, **sampling)
+    report = kingme.validate(evaluator, solution, depth, fit=fit, **sampling)
     common.emit(as_json, report.as_dict(), report)

@@ -20,15 +20,15 @@ def best_fit(model: Model, positions: Positions, values: Floats) -> Model:
     """Least squares: exact for dense features and the table, and approximate for the others."""
     features = model.encode(positions)
     generalizer: Generalizer
-    weights, passes = model.weights, _PASSES
+    weights, passes, many = model.weights, _PASSES, len(values) > 5000
     if isinstance(features, Questions):
         leaves = max(1 + int(np.count_nonzero(nodes_of(weights)[0])), 2)
         generalizer, passes = TreeFit(2 * len(values), leaves), 1
     elif isinstance(features, Planes):
         reuse = _NETWORK_SAMPLES / passes / len(values)
-        generalizer = Adam(reuse=reuse, memory=len(values), window=1, batch=256)
+        generalizer = Adam(reuse=reuse, memory=len(values), window=1, batch=1024 if many else 256)
     elif isinstance(features, Sparse) and features.squashed:
-        generalizer = LMS(rate=0.1 if len(values) > 5000 else 1, steps="adaptive", batch=256)
+        generalizer = LMS(rate=0.1 if many else 1, steps="adaptive", batch=256)
     else:
         generalizer, passes = LeastSquares(2 * len(values)), 1
     random = np.random.default_rng(0)
