@@ -65,7 +65,7 @@ def write_report(path: PathLike, study: "Study") -> None:
     parts = [
         page.element(
             "p",
-            f"{study.rules}, against {study.truth}. "
+            f"Against {study.truth}. "
             "Lines are means over the seeds, and bands their range.",
         ),
         page.picture(study_figure(study), "Learning curves"),
