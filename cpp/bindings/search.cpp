@@ -164,7 +164,7 @@ class GuardedEngine : public Exposed {
 
 } // namespace
 
-void bind_search(py::module_& module) {
+void bind_search(const py::module_& module) {
     module.attr("MAX_DEPTH") = max_depth;
     py::class_<StopFlag>(module, "StopFlag")
         .def(py::init())

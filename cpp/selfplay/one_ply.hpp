@@ -68,8 +68,8 @@ class OnePly {
                std::ranges::find(twice_, next.position) != twice_.end();
     }
 
-    const Linear& model_;
     FeatureBlock block_;
+    const Linear& model_;
     std::vector<Position> twice_; // the positions that have come twice, and could come again
     Found found_;
 };

@@ -65,8 +65,7 @@ def write_report(path: PathLike, study: "Study") -> None:
     parts = [
         page.element(
             "p",
-            f"Against {study.truth}. "
-            "Lines are means over the seeds, and bands their range.",
+            f"Against {study.truth}. Lines are means over the seeds, and bands their range.",
         ),
         page.picture(study_figure(study), "Learning curves"),
         page.table(header, rows),
