@@ -10,7 +10,7 @@ import kingme
 from kingme.reports.drawing import GREY, band, new_figure
 
 CRITICS = ("textbook", "outcome", "rootstrap", "treestrap", "td-leaf", "td-lambda")
-TRAINING_SECONDS = {"patterns": (2, 6, 20, 60), "network": (2, 6, 20, 60, 600)}
+TRAINING_SECONDS = (2, 6, 20, 60)
 # The engine options that turn each step off.
 WITHOUT = {
     "extensions and pruning": {"extensions": False},
@@ -49,9 +49,8 @@ def critics(seconds: float, games: int) -> None:
     for model in ("patterns", "network"):
         for critic in CRITICS:
             settings = {"model": model, "critic": critic, "seconds": seconds, "seed": 1}
-            learned = kingme.train(
-                round_games=50 if critic == "treestrap" else None, **settings
-            ).evaluator
+            # Short rounds, so that no critic's last one runs far over the time.
+            learned = kingme.train(round_games=50, **settings).evaluator
             show(
                 f"{model}, {critic}",
                 kingme.match(learned, champion, games=games, nodes=300, seed=1),
@@ -78,15 +77,15 @@ def curve(folder: Path, nodes: int, games: int) -> None:
     folder.mkdir(exist_ok=True)
     figure = new_figure(7, 4)
     axes = figure.subplots()
-    for model, budgets in TRAINING_SECONDS.items():
+    for model in ("patterns", "network"):
         scores = []
-        for seconds in budgets:
+        for seconds in TRAINING_SECONDS:
             if not (path := folder / f"{model}-{seconds}.model").exists():
                 kingme.train(model=model, seconds=seconds, seed=1).evaluator.save(path)
             result = kingme.match(path, "champion", games=games, nodes=nodes, seed=3)
             show(path.stem, result)
             scores.append([result.score, *result.score_interval])
-        band(axes, budgets, *100 * np.array(scores).T, label=model)
+        band(axes, TRAINING_SECONDS, *100 * np.array(scores).T, label=model)
     axes.axhline(50, color=GREY, linestyle="--", label="level with the champion")
     axes.set(
         xscale="log",
@@ -94,8 +93,7 @@ def curve(folder: Path, nodes: int, games: int) -> None:
         ylabel="score against the champion (%)",
         title=f"{games} games a point at {nodes:,} nodes a move, with 95% intervals",
     )
-    ticks = TRAINING_SECONDS["network"]
-    axes.set_xticks(ticks, map(str, ticks))
+    axes.set_xticks(TRAINING_SECONDS, map(str, TRAINING_SECONDS))
     axes.legend(loc="lower right", frameon=False)
     figure.savefig(folder / "strength.png", dpi=110)
 

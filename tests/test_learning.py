@@ -8,6 +8,7 @@ import kingme
 from helpers import ROOT, SMALL
 from kingme import Board, Linear, Rules, Searcher, batch, learning
 from kingme.learning import LMS, Dense, Examples, SelfPlay, Sparse
+from kingme.learning.defaults import complete
 from kingme.models.linear import material
 
 
@@ -95,6 +96,13 @@ def test_history_and_memory_do_not_grow():
     assert peaks[1] < 1.5 * peaks[0]
 
 
+def test_a_short_run_by_time_has_short_rounds():
+    def round_games(seconds):
+        return complete(learning.Settings(model="patterns", seconds=seconds), Rules()).round_games
+
+    assert [round_games(seconds) for seconds in (0.1, 4, 60)] == [20, 100, 1000]
+
+
 def test_a_run_by_time_ends():
     run = kingme.train(SMALL, seconds=0.05)
     assert run.history[-1].seconds >= 0.05
@@ -144,16 +152,17 @@ def test_play_at_one_ply_agrees_with_the_engine(rules):
     check_traces(model, traces, depth=1)
 
 
-def test_an_evaluator_in_python_plays_as_the_core_does():
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_an_evaluator_in_python_plays_as_the_core_does(depth):
     def pieces(boards):
         return np.sign(boards.squares).sum(axis=1)
 
     rules = Rules(6, kings=False)  # no draws, which plain minimax does not see
     native, slow = Linear(rules, [0, 9], ["piece_lead"]), Linear(rules, [0, 9], [pieces])
     starts = learning.RandomBoards().propose(native, 40, np.random.default_rng(0))
-    traces = SelfPlay(depth=2).play(slow, starts, np.arange(40, dtype=np.uint64))
+    traces = SelfPlay(depth).play(slow, starts, np.arange(40, dtype=np.uint64))
     assert traces.explored.any()
-    check_traces(native, traces, depth=2)
+    check_traces(native, traces, depth)
 
 
 @pytest.mark.parametrize(("features", "depth"), [(None, 1), (None, 2), ([lambda b: b.turn], 1)])

@@ -50,10 +50,11 @@ template <class T> std::vector<T> to_vector(const Array<T>& array) {
 
 // Ctrl-C is raised inside the players, which are Python.
 py::dict lockstep(const Rules& rules, const py::object& given, const Seeds& seeds,
-                  double exploration, const py::function& learner,
+                  double exploration, const py::function& learner, bool sees_wins,
                   const std::optional<py::function>& expert) {
     const std::vector<Packed> starts = starts_of(given, seeds);
     OutsidePlayers players;
+    players.sees_wins = sees_wins;
     players.learner = [&](std::vector<Packed> positions) {
         const py::gil_scoped_acquire gil;
         return to_vector<double>(learner(to_array(std::move(positions))));
@@ -76,7 +77,7 @@ void bind_selfplay(py::module_& module) {
     module.def("play", &play, "evaluator"_a.none(false), "starts"_a, "seeds"_a, "style"_a,
                "limits"_a, "exploration"_a, "patience"_a, "resign"_a, "record_trees"_a, "stop"_a);
     module.def("lockstep", &lockstep, "rules"_a, "starts"_a, "seeds"_a, "exploration"_a,
-               "learner"_a, "expert"_a);
+               "learner"_a, "sees_wins"_a, "expert"_a);
 }
 
 } // namespace kingme::bindings

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
@@ -64,24 +65,36 @@ void play_one_ply(const std::vector<Sitting*>& going, const Rules& rules,
     std::vector<Move> moves;
     std::vector<Packed> children;
     std::vector<std::size_t> ends;
+    std::vector<std::size_t> wins;
     run_fast([&]() KINGME_INLINE_LAMBDA {
         for (const Sitting* sitting : going) {
             const Position position = sitting->game.position();
             for (const Move move : legal_moves(position, rules)) {
+                const Position next = position.after(move, rules);
+                if (players.sees_wins && !can_move(next, rules)) {
+                    wins.push_back(moves.size());
+                }
                 moves.push_back(move);
-                children.push_back(pack(position.after(move, rules), rules));
+                children.push_back(pack(next, rules));
             }
             ends.push_back(moves.size());
         }
     });
-    const std::vector<double> scores = players.learner(std::move(children));
+    std::vector<double> scores = players.learner(std::move(children));
     if (scores.size() != moves.size()) {
-        throw std::invalid_argument("there must be one score for each position");
+        throw std::invalid_argument("there must be one value for each position");
     }
+    auto win = wins.begin();
     for (std::size_t i = 0, first = 0; i < going.size(); first = ends[i++]) {
         auto& [game, random, expert_side, choices, expert_move] = *going[i];
         const std::int64_t taught = std::exchange(expert_move, -1);
         const auto own = std::span(scores).subspan(first, ends[i] - first);
+        for (double& score : own) {
+            score *= sign_of(game.position().side);
+        }
+        for (; win != wins.end() && *win < ends[i]; ++win) {
+            scores[*win] = std::numeric_limits<double>::max();
+        }
         const auto best = static_cast<std::size_t>(taught < 0 ? pick_best(own, random) : taught);
         const double value = std::clamp(own[best], -win_value, win_value);
         choices.push_back({moves[first + best], sign_of(game.position().side) * value});

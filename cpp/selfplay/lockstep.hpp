@@ -12,8 +12,10 @@
 namespace kingme {
 
 struct OutsidePlayers {
-    // A score for each of these positions, for the side that has just moved.
+    // The value of each of these positions, from Black's side.
     std::function<std::vector<double>(std::vector<Packed>)> learner;
+    // Whether the learner takes a move that wins at once, whatever its value. A policy does not.
+    bool sees_wins = true;
     // If set, it has the side that the lowest bit of a game's seed names. Given games and a chance
     // from 0 to 1 for each, it returns each move's place in the list of legal moves.
     std::function<std::vector<std::int64_t>(std::vector<Game>, std::vector<double>)> expert;

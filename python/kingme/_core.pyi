@@ -172,6 +172,7 @@ def lockstep(
     seeds: NDArray[np.uint64],
     exploration: float,
     learner: Callable[[_Positions], _Floats],
+    sees_wins: bool,
     expert: Callable[[list[Board], _Floats], _Ints] | None,
 ) -> dict[str, NDArray[Any]]: ...
 def play(

@@ -153,4 +153,7 @@ def complete(settings: Settings, rules: Rules) -> Settings:
         defaults |= {"depth": None, "nodes": None}
     if settings.games is not None:  # a short run still gets a curve, and learns from its own play
         defaults["round_games"] = min(defaults["round_games"], -(-settings.games // 20))
+    elif settings.seconds is not None and kind in ("patterns", "network") and rules.size > 4:
+        expected = settings.seconds * _GAMES_A_SECOND
+        defaults["round_games"] = int(min(defaults["round_games"], max(expected // 20, 20)))
     return dataclasses.replace(settings, **defaults | settings.given())

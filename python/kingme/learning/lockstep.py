@@ -1,13 +1,13 @@
 """Plays a batch of games one ply at a time, for the players that the core cannot run itself."""
 
 from collections.abc import Callable
-from functools import partial
 
 from kingme import _core, batch
 from kingme._core import Board
 from kingme.learning.traces import Traces
 from kingme.models.evaluator import Evaluator
-from kingme.search.choices import successor_scores
+from kingme.search.minimax import Minimax
+from kingme.support import parallel
 from kingme.support.types import Floats, Ints, Positions, Seeds
 
 Opponent = Callable[[list[Board], Floats], Ints]
@@ -23,7 +23,14 @@ def play(
     opponent: Opponent | None = None,
 ) -> Traces:
     """The evaluator plays both sides by plain minimax, or a random side against `opponent`."""
-    learner = partial(successor_scores, evaluator, depth=depth)
-    arrays = _core.lockstep(evaluator.rules, starts, seeds, exploration, learner, opponent)
+    searches = evaluator.target == "value"
+
+    def values(children: Positions) -> Floats:
+        parallel.check_stop()
+        if searches and depth > 1:
+            return Minimax(evaluator).scores(children, depth - 1) * batch.signs(children)
+        return evaluator.values(children)
+
+    arrays = _core.lockstep(evaluator.rules, starts, seeds, exploration, values, searches, opponent)
     opposed = arrays["boards"][:, batch.TURN] == (seeds & 1).repeat(arrays["lengths"])
     return Traces(**arrays, taught=opposed & (opponent is not None))

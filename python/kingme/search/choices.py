@@ -11,22 +11,17 @@ from kingme.support.types import Floats, Ints, Mask, Positions
 _TIE = 1e-9
 
 
-def successor_scores(evaluator: Evaluator, children: Positions, depth: int) -> Floats:
-    """Each position's score for the side that moves to it.
+def move_scores(
+    evaluator: Evaluator, positions: Positions, depth: int
+) -> tuple[Positions, Ints, Floats]:
+    """The successors, their offsets, and each one's score for the side that moves to it.
 
     A policy scores the moves themselves, with no search and no knowledge of how games end.
     """
     if evaluator.target == "value":
-        return Minimax(evaluator).successor_scores(children, depth)
-    return -evaluator.values(children) * batch.signs(children)
-
-
-def move_scores(
-    evaluator: Evaluator, positions: Positions, depth: int
-) -> tuple[Positions, Ints, Floats]:
-    """The successors, their offsets, and their scores."""
+        return Minimax(evaluator).move_scores(positions, depth)
     children, offsets = batch.successors(positions, evaluator.rules)
-    return children, offsets, successor_scores(evaluator, children, depth)
+    return children, offsets, -evaluator.values(children) * batch.signs(children)
 
 
 def best_of_each(scores: Floats, offsets: Ints) -> Mask:

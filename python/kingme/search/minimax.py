@@ -46,9 +46,6 @@ class Minimax:
     def move_scores(self, positions: Positions, depth: int) -> tuple[Positions, Ints, Floats]:
         """The successors and their offsets, and the value of each for the side that moves to it."""
         children, offsets = batch.successors(positions, self.evaluator.rules)
-        return children, offsets, self.successor_scores(children, depth)
-
-    def successor_scores(self, children: Positions, depth: int) -> Floats:
         if depth > 2:  # transpositions are worth finding only well above the leaves
             distinct, places = np.unique(children.view("V16").ravel(), return_inverse=True)
             scores = -self.scores(distinct.view(np.uint32).reshape(-1, 4), depth - 1)[places]
@@ -56,4 +53,4 @@ class Minimax:
             scores = -self.scores(children, depth - 1)
         decided = np.flatnonzero(abs(scores) >= DECIDED)
         scores[decided] -= np.sign(scores[decided]) * DECIDED
-        return scores
+        return children, offsets, scores
