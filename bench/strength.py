@@ -94,6 +94,7 @@ def curve(folder: Path, nodes: int, games: int) -> None:
         title=f"{games} games a point at {nodes:,} nodes a move, with 95% intervals",
     )
     axes.set_xticks(TRAINING_SECONDS, map(str, TRAINING_SECONDS))
+    axes.minorticks_off()
     axes.legend(loc="lower right", frameon=False)
     figure.savefig(folder / "strength.png", dpi=110)
 
