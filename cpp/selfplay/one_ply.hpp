@@ -1,5 +1,5 @@
 // The textbook's player: one ply of plain minimax over the six features. It is the default for
-// training, and several times faster than the general search at this one job.
+// training, and about twice as fast as the general search at this one job.
 #pragma once
 
 #include <algorithm>
