@@ -22,6 +22,7 @@ Style make_style(bool extensions, bool pruning, const std::map<std::string, int>
         {"aspiration_window", &Tuning::aspiration_window},
         {"futility_depth", &Tuning::futility_depth},
         {"futility_margin", &Tuning::futility_margin},
+        {"threat_margin", &Tuning::threat_margin},
         {"probe_depth", &Tuning::probe_depth},
         {"probe_margin", &Tuning::probe_margin},
         {"probe_margin_per_ply", &Tuning::probe_margin_per_ply},

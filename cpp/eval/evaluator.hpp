@@ -5,6 +5,7 @@
 //   to_value(score)           a score on the users' scale
 //   man_score()               about what a man is worth, which sizes the search's margins; or 0
 //   likes_wide_vectors        whether AVX-512 gains it more than it slows the rest of the search
+//   is_costly                 whether a score takes longer to compute than to look up
 #pragma once
 
 #include <variant>

@@ -13,6 +13,7 @@ class Linear {
     using Weights = std::array<double, library_size + 1>;
     struct Cursor {};
     static constexpr bool likes_wide_vectors = false;
+    static constexpr bool is_costly = false;
 
     Linear(const Rules& rules, const Weights& weights);
 

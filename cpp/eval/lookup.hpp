@@ -38,6 +38,7 @@ class Lookup {
   public:
     using Cursor = Layout::Indices::Cursor;
     static constexpr bool likes_wide_vectors = false;
+    static constexpr bool is_costly = false;
 
     // The mover's value is the sum, or 100 tanh(sum / 100) if `squashed`.
     Lookup(const Layout& layout, std::span<const float> weights, bool squashed);

@@ -26,6 +26,7 @@ class Network {
     using First = PieceSums<std::int16_t, wide>;
     using Cursor = First::Cursor;
     static constexpr bool likes_wide_vectors = true;
+    static constexpr bool is_costly = true;
 
     // `weights` is the first layer and then each head's three. A layer is a matrix with one row
     // for each input and a last row of biases.

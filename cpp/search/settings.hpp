@@ -21,9 +21,10 @@ struct Limits {
 // hundredths of a ply. An offer is a move that lets the opponent capture.
 struct Tuning {
     int aspiration_window = 7; // 0: none
-    int futility_depth = 3;    // up to this depth, an estimate well above beta ends a node
+    int futility_depth = 3;    // up to this depth, an estimate far from the window ends a node
     int futility_margin = 9;   // for each ply
-    int probe_depth = 4;       // from this depth, so does a shallow search
+    int threat_margin = 8;     // more, if the opponent threatens to capture
+    int probe_depth = 4;       // from this depth, so does a shallow search well above the window
     int probe_margin = 8;
     int probe_margin_per_ply = 2;
     int probe_share = 40; // per cent of the depth

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
+#include "search/estimates.hpp"
 #include "search/move_order.hpp"
 #include "search/path.hpp"
 #include "search/watch.hpp"
@@ -17,8 +19,7 @@ template <class Model, class Isa> class Tree {
     Tree(const Model& model, const Style& style, HashTable& table)
         : model_(model), rules_(model.rules()), tuning_(style.tuning),
           extensions_(style.extensions), pruning_(style.extensions && style.pruning),
-          hundredth_(pruning_ ? model.man_score() / 100 : 0), table_(table),
-          cursor_(model.cursor()) {
+          hundredth_(pruning_ ? model.man_score() / 100 : 0), table_(table), estimates_(model) {
         for (int depth = 1; pruning_ && depth < log_count; ++depth) {
             for (int tried = 1; tried < log_count; ++tried) {
                 reductions_[depth][tried] = static_cast<std::int16_t>(
@@ -46,10 +47,8 @@ template <class Model, class Isa> class Tree {
             std::min<std::int64_t>(std::int64_t{hundredths} * hundredth_, max_estimate / 2));
     }
 
-    KINGME_INLINE Score estimate(const Position& position) {
-        return model_.score(position, cursor_);
-    }
-    KINGME_INLINE double value(const Position& position) { return model_.value(position, cursor_); }
+    KINGME_INLINE Score estimate(const Position& position) { return estimates_.score(position); }
+    KINGME_INLINE double value(const Position& position) { return estimates_.value(position); }
 
     // The score of `move`, for the side that makes it at `ply`, searched to `depth` more plies.
     KINGME_INLINE Score try_move(int ply, Move move, Score alpha, Score beta, int depth) {
@@ -170,8 +169,8 @@ template <class Model, class Isa> class Tree {
             return known_score;
         }
         if (!principal && quiet && hundredth_ != 0 && std::abs(beta) < max_estimate / 2) {
-            if (const Score score = prune(ply, beta, depth); score >= beta) {
-                return score;
+            if (const std::optional<Score> score = prune(ply, beta, depth)) {
+                return *score;
             }
         }
         if (pruning_ && depth >= std::max(tuning_.unhashed_depth, 2) && quiet &&
@@ -256,15 +255,23 @@ template <class Model, class Isa> class Tree {
         table_.store(key, entry);
     }
 
-    // A score of at least `beta` if the estimate, or a much shallower search, is well above it.
-    KINGME_INLINE Score prune(int ply, Score beta, int depth) {
-        if (depth <= tuning_.futility_depth && !can_capture(path.position(ply).passed(), rules_)) {
-            const Score score = Isa::run(Estimate{}, this, ply);
-            if (score - margin(tuning_.futility_margin * depth) >= beta) {
-                return beta + ((score - beta) / 2);
+    // A score for the node if its estimate is far from `beta`, or a much shallower search is well
+    // above it. A costly estimate is trusted further: below `beta` too, and under a threat.
+    KINGME_INLINE std::optional<Score> prune(int ply, Score beta, int depth) {
+        constexpr bool trusted = Model::is_costly;
+        if (depth <= tuning_.futility_depth) {
+            const bool threat = can_capture(path.position(ply).passed(), rules_);
+            if (trusted || !threat) {
+                const Score gap = Isa::run(Estimate{}, this, ply) - beta;
+                const int enough =
+                    (tuning_.futility_margin * depth) + (threat ? tuning_.threat_margin : 0);
+                if ((trusted ? std::abs(gap) : gap) >= margin(enough)) {
+                    return beta + (gap >> 1); // rounds down, so what is below `beta` stays below
+                }
             }
         }
-        if (depth >= std::max(tuning_.probe_depth, 2)) {
+        if (depth >= std::max(tuning_.probe_depth, 2) &&
+            (!trusted || Isa::run(Estimate{}, this, ply) >= beta)) {
             const Score lead =
                 margin(tuning_.probe_margin + (tuning_.probe_margin_per_ply * depth));
             const Score raised = std::min(beta + lead, max_estimate);
@@ -274,7 +281,7 @@ template <class Model, class Isa> class Tree {
                 return is_decided(score) ? score : score - (raised - beta);
             }
         }
-        return -infinite_score;
+        return std::nullopt;
     }
 
     KINGME_INLINE void prefetch_after(const Position& position, const MoveList& moves,
@@ -303,7 +310,7 @@ template <class Model, class Isa> class Tree {
     Memory table_;
     const Tables* tables_ = nullptr;
     std::vector<Visit>* visits_ = nullptr;
-    typename Model::Cursor cursor_; // NOLINT(readability-redundant-typename): Clang 15 needs it
+    Estimates<Model> estimates_;
     History history_;
     std::array<std::array<std::int16_t, log_count>, log_count> reductions_{};
 };

@@ -1,0 +1,47 @@
+// One thread's use of an evaluator. A search meets many positions again, by another order of moves
+// or in its next iteration, so costly estimates are remembered.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "eval/score.hpp"
+
+namespace kingme {
+
+template <class Model> class Estimates {
+  public:
+    explicit Estimates(const Model& model)
+        : model_(model), cursor_(model.cursor()), entries_(Model::is_costly ? entry_count : 0) {}
+
+    KINGME_INLINE Score score(const Position& position) {
+        if constexpr (Model::is_costly) {
+            const std::uint64_t key = position.hash();
+            Entry& entry = entries_[key % entry_count];
+            if (entry.key != key) {
+                entry = {key, model_.score(position, cursor_)};
+            }
+            return entry.score;
+        } else {
+            return model_.score(position, cursor_);
+        }
+    }
+
+    KINGME_INLINE double value(const Position& position) { return model_.value(position, cursor_); }
+
+  private:
+    // More would not stay in the processor's cache.
+    static constexpr std::size_t entry_count = 1 << 15;
+
+    struct Entry {
+        std::uint64_t key;
+        Score score;
+    };
+
+    const Model& model_;
+    typename Model::Cursor cursor_; // NOLINT(readability-redundant-typename): Clang 15 needs it
+    std::vector<Entry> entries_;
+};
+
+} // namespace kingme
