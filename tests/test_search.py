@@ -132,3 +132,30 @@ def test_a_search_that_is_cut_short_proves_nothing_false(solution):
             engine.new_game()
             found = engine.search(board, nodes=nodes)
             assert not found.proved or found.value == solution.value(board)
+
+
+def test_remembered_estimates_change_nothing():
+    champion = kingme.load("champion")
+    used = Engine(champion, hash_mb=1)
+    for board, _ in itertools.islice(random_games(Rules(), 2), 0, 60, 4):
+        used.new_game()
+        assert used.search(board, nodes=50_000) == Engine(champion, hash_mb=1).search(
+            board, nodes=50_000
+        )
+
+
+@pytest.mark.parametrize(
+    "evaluator", [kingme.load("champion"), material(Rules())], ids=["network", "linear"]
+)
+def test_pruning_keeps_short_wins_and_proves_nothing_false(tables, evaluator):
+    engine, wins = Engine(evaluator, hash_mb=1), 0
+    # In these, the loser looks far better off than it is.
+    misleading = ["B:WK1,5:B4,K6", "W:WK21,K26:B13,14", "W:W9,10,23:BK5"]
+    for board in [*map(Board, misleading), *batch.unpack(tables.sample(500, seed=1), Rules())]:
+        engine.new_game()
+        found = engine.search(board, nodes=50_000)
+        assert not found.proved or found.value == tables.value(board)
+        if 0 < (tables.plies(board) or 0) <= 7:
+            wins += 1
+            assert found.proved
+    assert wins > 50

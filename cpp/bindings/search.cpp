@@ -27,6 +27,7 @@ Style make_style(bool extensions, bool pruning, const std::map<std::string, int>
         {"probe_margin", &Tuning::probe_margin},
         {"probe_margin_per_ply", &Tuning::probe_margin_per_ply},
         {"probe_share", &Tuning::probe_share},
+        {"probe_whole_depth", &Tuning::probe_whole_depth},
         {"reduction_base", &Tuning::reduction_base},
         {"reduction_scale", &Tuning::reduction_scale},
         {"reduction_history", &Tuning::reduction_history},

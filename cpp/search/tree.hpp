@@ -64,7 +64,7 @@ template <class Model, class Isa> class Tree {
             }
         }
         if (depth > 0 && ply + 1 < max_ply) {
-            return -Isa::run(Search{}, this, ply + 1, -beta, -alpha, depth);
+            return -Isa::run(Search{}, this, ply + 1, -beta, -alpha, depth, true);
         }
         return -Isa::run(Quiesce{}, this, ply + 1, -beta, -alpha);
     }
@@ -86,9 +86,9 @@ template <class Model, class Isa> class Tree {
     static constexpr int log_count = 32;
 
     struct Search {
-        KINGME_INLINE Score operator()(Tree* tree, int ply, Score alpha, Score beta,
-                                       int depth) const {
-            return tree->search(ply, alpha, beta, depth);
+        KINGME_INLINE Score operator()(Tree* tree, int ply, Score alpha, Score beta, int depth,
+                                       bool prunable) const {
+            return tree->search(ply, alpha, beta, depth, prunable);
         }
     };
 
@@ -150,7 +150,7 @@ template <class Model, class Isa> class Tree {
         return best;
     }
 
-    KINGME_INLINE Score search(int ply, Score alpha, Score beta, int depth) {
+    KINGME_INLINE Score search(int ply, Score alpha, Score beta, int depth, bool prunable) {
         const Position& position = path.position(ply);
         const std::uint64_t key = position.hash();
         const bool principal = beta - alpha > 1;
@@ -168,7 +168,8 @@ template <class Model, class Isa> class Tree {
         if (!principal && settles(known, known_score, ply, beta, depth)) {
             return known_score;
         }
-        if (!principal && quiet && hundredth_ != 0 && std::abs(beta) < max_estimate / 2) {
+        if (prunable && !principal && quiet && hundredth_ != 0 &&
+            std::abs(beta) < max_estimate / 2) {
             if (const std::optional<Score> score = prune(ply, beta, depth)) {
                 return *score;
             }
@@ -276,7 +277,10 @@ template <class Model, class Isa> class Tree {
                 margin(tuning_.probe_margin + (tuning_.probe_margin_per_ply * depth));
             const Score raised = std::min(beta + lead, max_estimate);
             const int shallow = std::max(depth * tuning_.probe_share / 100, 1);
-            const Score score = Isa::run(Search{}, this, ply, raised - 1, raised, shallow);
+            // If it could always be pruned, a wrong estimate would settle even the deepest node.
+            const bool prunable = depth < tuning_.probe_whole_depth;
+            const Score score =
+                Isa::run(Search{}, this, ply, raised - 1, raised, shallow, prunable);
             if (score >= raised) {
                 return is_decided(score) ? score : score - (raised - beta);
             }
