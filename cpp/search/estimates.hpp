@@ -13,7 +13,7 @@ namespace kingme {
 template <class Model> class Estimates {
   public:
     explicit Estimates(const Model& model)
-        : model_(model), cursor_(model.cursor()), entries_(Model::is_costly ? entry_count : 0) {}
+        : cursor_(model.cursor()), model_(model), entries_(Model::is_costly ? entry_count : 0) {}
 
     KINGME_INLINE Score score(const Position& position) {
         if constexpr (Model::is_costly) {
@@ -23,9 +23,8 @@ template <class Model> class Estimates {
                 entry = {key, model_.score(position, cursor_)};
             }
             return entry.score;
-        } else {
-            return model_.score(position, cursor_);
         }
+        return model_.score(position, cursor_);
     }
 
     KINGME_INLINE double value(const Position& position) { return model_.value(position, cursor_); }
@@ -39,8 +38,8 @@ template <class Model> class Estimates {
         Score score;
     };
 
-    const Model& model_;
     typename Model::Cursor cursor_; // NOLINT(readability-redundant-typename): Clang 15 needs it
+    const Model& model_;
     std::vector<Entry> entries_;
 };
 

@@ -28,7 +28,7 @@ struct Tuning {
     int probe_margin = 8;
     int probe_margin_per_ply = 2;
     int probe_share = 40;      // per cent of the depth
-    int probe_whole_depth = 7; // from this depth, that search must look at moves
+    int probe_whole_depth = 8; // from this depth, that search must look at moves
     int reduction_base = 80;
     int reduction_scale = 50;    // times log(depth) log(move number)
     int reduction_history = 100; // for the worst possible history
