@@ -4,7 +4,7 @@ project(kingme LANGUAGES CXX)
 option(KINGME_WERROR "Treat warnings as errors" OFF)
 option(KINGME_BASELINE_ONLY "Leave out the AVX2 and AVX-512 code" OFF)
 
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.14 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-Work = Callable[[], float]
+type Work = Callable[[], float]
 """Does a job, and returns how many units that was."""
 
 REPEATS = 3

@@ -3,6 +3,7 @@
 import doctest
 import json
 import re
+import sys
 
 import pytest
 
@@ -30,6 +31,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 
     names = {"check": check}
     for block in blocks(page):
+        if "# needs Python 3.14" in block and sys.version_info >= (3, 15):
+            continue
         exec(
             re.sub(r"(?m)^(\S.*?)  # -> (.*)$", lambda m: f"check(({m[1]}), {m[2]!r})", block),
             names,

@@ -1,19 +1,34 @@
+import importlib
+import sys
 import warnings
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
 
 import kingme
 from helpers import ALL_RULES, SMALL
 from kingme import Board, Rules, _core, batch
 from kingme.learning import RandomBoards
 from kingme.rl import Agent, VectorEnv
-from kingme.rl.pettingzoo import env
+
+needs_3_14 = pytest.mark.skipif(sys.version_info >= (3, 15), reason="the library needs Python 3.14")
 
 
+def test_a_library_with_no_build_says_which_python_it_needs(monkeypatch):
+    monkeypatch.setattr(sys, "version_info", (3, 15))
+    monkeypatch.setitem(sys.modules, "pettingzoo", None)
+    monkeypatch.delitem(sys.modules, "kingme.rl.pettingzoo", raising=False)
+    with pytest.raises(ImportError, match=r"needs Python 3\.14"):
+        importlib.import_module("kingme.rl.pettingzoo")
+
+
+@needs_3_14
 @pytest.mark.parametrize("size", [4, 6, 8])
 def test_pettingzoo_accepts_it(size):
+    from pettingzoo.test import api_test, seed_test
+
+    from kingme.rl.pettingzoo import env
+
     with warnings.catch_warnings():
         # It says this of every observation with an action mask, except in its own games.
         warnings.filterwarnings("ignore", "Observation (is not a NumPy array|space for each agent)")
@@ -21,7 +36,10 @@ def test_pettingzoo_accepts_it(size):
         seed_test(lambda: env(Rules(size)))
 
 
+@needs_3_14
 def test_pettingzoo_rewards(solution):
+    from kingme.rl.pettingzoo import env
+
     game, rewards = env(SMALL), {}
     for agent in game.agent_iter():
         seen, rewards[agent], over, _, _ = game.last()

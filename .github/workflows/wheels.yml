@@ -17,6 +17,11 @@ jobs:
         script: [run, sanitize]
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: |
+            3.15
+            3.14
       - run: .ci/${{ matrix.script }}
 
   wheels:
@@ -29,8 +34,8 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
-      - run: pip install "cibuildwheel>=4,<5"
+          python-version-file: .python-version
+      - run: pip install "cibuildwheel>=4.4,<5"
       - run: cibuildwheel --output-dir dist
       - uses: actions/upload-artifact@v4
         with:

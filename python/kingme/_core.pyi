@@ -1,16 +1,16 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, TypeAlias, final
+from typing import Any, Literal, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kingme.outcome import Outcome
 
-_Positions: TypeAlias = NDArray[np.uint32]
-_Ints: TypeAlias = NDArray[np.integer[Any]]
-_Floats: TypeAlias = NDArray[np.floating[Any]]
+type _Positions = NDArray[np.uint32]
+type _Ints = NDArray[np.integer[Any]]
+type _Floats = NDArray[np.floating[Any]]
 # The best line, the value, the plies to a proved end, the depth and the nodes.
-_Found: TypeAlias = tuple[list[Move], float, int | None, int, int]
+type _Found = tuple[list[Move], float, int | None, int, int]
 
 FEATURE_NAMES: tuple[str, ...]
 INSTRUCTION_SET: str

@@ -3,7 +3,7 @@
 import itertools
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from kingme import pdn
 from kingme._core import Board, Rules
@@ -32,7 +32,7 @@ class PlayedGame:
         return vars(self) | {"board": board, "outcome": vars(self.outcome)}
 
     @classmethod
-    def from_record(cls, record: dict[str, Any], rules: Rules) -> "PlayedGame":
+    def from_record(cls, record: dict[str, Any], rules: Rules) -> Self:
         board = Board(record["board"]["fen"], rules, record["board"]["moves"].split())
         cpu, moves = tuple(record["cpu_seconds"]), tuple(record["moves_made"])
         return cls(board, Outcome(**record["outcome"]), record["first_is_black"], cpu, moves)

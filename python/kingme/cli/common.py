@@ -13,8 +13,8 @@ import click
 from kingme import Rules, Solution
 from kingme.solver import entry
 
-Command = Callable[..., None]
-Decorator = Callable[[Command], Command]
+type Command = Callable[..., None]
+type Decorator = Callable[[Command], Command]
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 

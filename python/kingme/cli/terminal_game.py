@@ -9,7 +9,7 @@ from kingme import Board, Move, pdn
 from kingme.cli.common import printable
 
 _HELP = "Type a move such as 11-15, or: moves, hint, undo, fen, pdn, quit."
-Chooser = Callable[[Board], Move]
+type Chooser = Callable[[Board], Move]
 
 
 def play_in_terminal(board: Board, colour: str, opponent: Chooser, adviser: Chooser) -> None:

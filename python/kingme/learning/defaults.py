@@ -9,7 +9,7 @@ from kingme.learning.settings import Settings
 from kingme.models.linear import Linear
 from kingme.models.model import Model
 
-Layer = dict[str, Any]
+type Layer = dict[str, Any]
 
 _COMMON: Layer = {
     "target": "value",

@@ -38,7 +38,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.targets)
 
-    def __getitem__(self, rows: Rows) -> "Examples":
+    def __getitem__(self, rows: Rows) -> Examples:
         successors = None if self.successors is None else self.successors[rows]
         return Examples(self.features[rows], self.targets[rows], successors)
 

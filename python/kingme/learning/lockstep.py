@@ -10,7 +10,7 @@ from kingme.search.minimax import Minimax
 from kingme.support import parallel
 from kingme.support.types import Floats, Ints, Positions, Seeds
 
-Opponent = Callable[[list[Board], Floats], Ints]
+type Opponent = Callable[[list[Board], Floats], Ints]
 """Given boards and a chance from 0 to 1 for each, returns each move's place in its legal moves."""
 
 

@@ -33,7 +33,7 @@ from kingme.solver.entry import SMALL_TABLES, solve
 from kingme.solver.solution import Solution
 from kingme.support import checks
 
-Choice = tuple[type, dict[str, Any]]
+type Choice = tuple[type, dict[str, Any]]
 """A class, and the arguments that its name fixes."""
 
 STARTS = ("opening", "varied", "random", "errors")

@@ -36,7 +36,7 @@ class Run:
     snapshots: dict[int, Model] = field(repr=False)
     """A few earlier models by the number of games, from the untrained one to the last."""
 
-    def plot(self, solution: Solution | None = None) -> "Figure":
+    def plot(self, solution: Solution | None = None) -> Figure:
         """Learning curves, weights, learned against exact values, and the worst mistakes.
 
         The default solution is the whole game where that is small, and otherwise small tables.

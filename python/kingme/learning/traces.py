@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class Traces:
     """1 where the value is at least this, -1 where it is at most this, 0 where it is exact."""
 
     @classmethod
-    def without_trees(cls, **arrays: Array) -> "Traces":
+    def without_trees(cls, **arrays: Array) -> Self:
         """For play that keeps no lines: each leaf is the successor itself."""
         return cls(
             **arrays,
@@ -56,7 +57,7 @@ class Traces:
         )
 
     @classmethod
-    def join(cls, parts: Sequence["Traces"]) -> "Traces":
+    def join(cls, parts: Sequence[Traces]) -> Self:
         columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
         return cls(*map(np.concatenate, columns))
 

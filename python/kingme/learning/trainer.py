@@ -19,7 +19,7 @@ from kingme.models.model import Model
 from kingme.support.cluster import Cluster, Workers
 from kingme.support.types import Positions, Seeds
 
-Monitor = Callable[[Model], Mapping[str, float] | None]
+type Monitor = Callable[[Model], Mapping[str, float] | None]
 
 _HISTORY_POINTS = 100
 _ERROR_SAMPLE = 2000

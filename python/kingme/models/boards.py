@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,13 +39,13 @@ class Boards:
         """+1 where Black is to move, and -1 where White is."""
         return batch.signs(self.positions)
 
-    def features(self, features: Sequence["Feature"] = TEXTBOOK_FEATURES) -> Floats:
+    def features(self, features: Sequence[Feature] = TEXTBOOK_FEATURES) -> Floats:
         """One column for each feature: a name from the library, or a function."""
         matrix = np.empty((len(self), len(features)))
         self.fill(matrix, features)
         return matrix
 
-    def fill(self, matrix: Floats, features: Sequence["Feature"]) -> None:
+    def fill(self, matrix: Floats, features: Sequence[Feature]) -> None:
         others = [f for f in features if isinstance(f, str) and f not in TEXTBOOK_FEATURES]
         for name in others:
             checks.one_of("a feature", name, FEATURE_NAMES)
@@ -61,8 +60,8 @@ class Boards:
                 matrix[:, column] = call_checked("feature", feature, self)
 
 
-BoardFunction: TypeAlias = Callable[[Boards], ArrayLike]
-Feature: TypeAlias = str | BoardFunction
+type BoardFunction = Callable[[Boards], ArrayLike]
+type Feature = str | BoardFunction
 
 
 def feature_name(feature: Feature) -> str:

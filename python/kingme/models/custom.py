@@ -11,7 +11,7 @@ from kingme.models.features import Rows, pick
 from kingme.models.model import Model
 from kingme.support.types import Floats, PathLike, Positions
 
-Learn = Callable[[Boards, Floats], Any]
+type Learn = Callable[[Boards, Floats], Any]
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,12 @@ class RawBoards:
     """The boards themselves, since only the user's function knows its features."""
 
     positions: Positions
-    model: "Custom"
+    model: Custom
 
     def __len__(self) -> int:
         return len(self.positions)
 
-    def __getitem__(self, rows: Rows) -> "RawBoards":
+    def __getitem__(self, rows: Rows) -> RawBoards:
         return replace(self, positions=pick(self.positions, rows))
 
     def predict(self, weights: Floats) -> Floats:

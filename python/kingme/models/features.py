@@ -1,21 +1,20 @@
 """The feature vectors of a batch of boards: all that a generalizer sees of them."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from typing import Protocol, Self
 
 import numpy as np
 
 from kingme.outcome import WIN
 from kingme.support.types import Array, Floats, Ints
 
-Rows = slice | Array
-_Self = TypeVar("_Self")
+type Rows = slice | Array
 
 
 class Features(Protocol):
     def __len__(self) -> int: ...
 
-    def __getitem__(self: _Self, rows: Rows) -> _Self: ...
+    def __getitem__(self, rows: Rows) -> Self: ...
 
     def predict(self, weights: Floats) -> Floats:
         """V' of each row."""
@@ -38,7 +37,7 @@ class Dense:
     def __len__(self) -> int:
         return len(self.matrix)
 
-    def __getitem__(self, rows: Rows) -> "Dense":
+    def __getitem__(self, rows: Rows) -> Dense:
         return Dense(pick(self.matrix, rows))
 
     def predict(self, weights: Floats) -> Floats:
@@ -72,7 +71,7 @@ class Sparse:
     def __len__(self) -> int:
         return len(self.signs)
 
-    def __getitem__(self, rows: Rows) -> "Sparse":
+    def __getitem__(self, rows: Rows) -> Sparse:
         return replace(self, columns=pick(self.columns, rows), signs=pick(self.signs, rows))
 
     def predict(self, weights: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import copy
 from abc import abstractmethod
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +20,6 @@ from kingme.support.types import Floats, PathLike, Positions
 
 MODEL_FORMAT = Format("model", version=1, max_bytes=1 << 28)
 TARGETS = ("value", "move")
-_Self = TypeVar("_Self", bound="Model")
 
 
 class Model(Evaluator):
@@ -58,12 +57,12 @@ class Model(Evaluator):
         """The weights by name, for the models that have few enough to name."""
         return {}
 
-    def with_weights(self: _Self, weights: ArrayLike) -> _Self:
+    def with_weights(self, weights: ArrayLike) -> Self:
         other = copy.copy(self)
         other._adopt(weights)
         return other
 
-    def with_target(self: _Self, target: str) -> _Self:
+    def with_target(self, target: str) -> Self:
         checks.one_of("target", target, TARGETS)
         other = copy.copy(self)
         other.target = target

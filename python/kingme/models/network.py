@@ -88,7 +88,7 @@ class Planes:
     def __len__(self) -> int:
         return len(self.signs)
 
-    def __getitem__(self, rows: Rows) -> "Planes":
+    def __getitem__(self, rows: Rows) -> Planes:
         return Planes(pick(self.words, rows), pick(self.signs, rows))
 
     def predict(self, weights: Floats) -> Floats:

@@ -33,7 +33,7 @@ class Questions:
     def __len__(self) -> int:
         return len(self.matrix)
 
-    def __getitem__(self, rows: Rows) -> "Questions":
+    def __getitem__(self, rows: Rows) -> Questions:
         return Questions(pick(self.matrix, rows))
 
     def predict(self, weights: Floats) -> Floats:

@@ -24,7 +24,7 @@ class _Draft:
     texts: list[str] = field(default_factory=list)
     runs: list[Token] = field(default_factory=list)
     notes: dict[int, Note] = field(default_factory=dict)
-    branches: list[tuple[int, "_Draft"]] = field(default_factory=list)
+    branches: list[tuple[int, _Draft]] = field(default_factory=list)
     written: list[str] = field(default_factory=list)
     is_prose: bool = False
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
 from kingme._core import Board, Move, Rules
 from kingme.outcome import WIN, Outcome
@@ -32,7 +33,7 @@ class Note:
     """Such as "!" or "?!"."""
     nags: list[int] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
-    variations: list["Line"] = field(default_factory=list)
+    variations: list[Line] = field(default_factory=list)
     """Lines that take the place of the move."""
 
 
@@ -57,7 +58,7 @@ class Game(Line):
     @classmethod
     def from_board(
         cls, board: Board, tags: Mapping[str, str] | None = None, outcome: Outcome | None = None
-    ) -> "Game":
+    ) -> Self:
         outcome = outcome or board.outcome()
         result = (
             {"black": "1-0", "white": "0-1", None: "1/2-1/2"}[outcome.winner] if outcome else "*"
@@ -79,7 +80,7 @@ class Game(Line):
         """The board after the last move, with its history."""
         return Board(self.tags.get("FEN"), self.rules, self.moves)
 
-    def checked(self) -> "Game":
+    def checked(self) -> Self:
         """This game, unless it has errors."""
         if self.errors:
             raise PdnError(str(self.errors[0]))

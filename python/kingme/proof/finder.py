@@ -18,7 +18,7 @@ from kingme.solver.tables import Tables
 from kingme.support import parallel, segments
 from kingme.support.types import Array, Floats, Ints, Mask, Positions
 
-Guide = Callable[[Positions], Floats]
+type Guide = Callable[[Positions], Floats]
 """How much the side that has just moved into each position should like it."""
 
 _SURE = 1e6  # the liking for a position that the tables settle

@@ -1,7 +1,7 @@
 """A proof: what it says of a board, how it plays, and its file."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -101,7 +101,7 @@ class Proof:
         PROOF_FORMAT.write(path, header, arrays)
 
     @classmethod
-    def load(cls, path: PathLike, folder: PathLike | None = None, **building: Any) -> "Proof":
+    def load(cls, path: PathLike, folder: PathLike | None = None, **building: Any) -> Self:
         """Reads a proof and checks it. Its tables are built in `folder` if they are missing."""
         with PROOF_FORMAT.read(path) as (header, arrays):
             rules, strategies = Rules(**header["rules"]), []

@@ -20,7 +20,7 @@ from kingme.support import checks, parallel
 from kingme.support.progress import bar
 from kingme.support.types import Floats, PathLike, Positions
 
-Claim = tuple[int, bool]
+type Claim = tuple[int, bool]
 """A side's sign, and whether it wins or only does not lose."""
 
 DEFAULT_PIECES = 8

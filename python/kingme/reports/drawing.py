@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 GREEN, RED, GREY = "#2f7d55", "#c0392b", "#888888"
 
 
-def new_figure(width: float, height: float) -> "Figure":
+def new_figure(width: float, height: float) -> Figure:
     extras.require("matplotlib", "plotting")
     from matplotlib.figure import Figure
 
@@ -27,13 +27,13 @@ def plain(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def band(axes: "Axes", x: Any, middle: Any, low: Any, high: Any, **style: Any) -> None:
+def band(axes: Axes, x: Any, middle: Any, low: Any, high: Any, **style: Any) -> None:
     (line,) = axes.plot(x, middle, marker=".", **style)
     axes.fill_between(x, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def draw_mistake(axes: "Axes", mistake: Mistake) -> None:
+def draw_mistake(axes: Axes, mistake: Mistake) -> None:
     from matplotlib.patches import Circle
 
     board = mistake.board

@@ -47,7 +47,7 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markup:
     return Markup('<div class="wide"><table>{}</table></div>').format(body)
 
 
-def picture(figure: "Figure", description: str) -> Markup:
+def picture(figure: Figure, description: str) -> Markup:
     figure.savefig(data := io.BytesIO(), format="png", dpi=130)
     encoded = base64.b64encode(data.getvalue()).decode()
     return Markup('<img alt="{}" src="data:image/png;base64,{}">').format(description, encoded)

@@ -25,7 +25,7 @@ _SAMPLES = 5000
 _MOST_WEIGHTS = 16
 
 
-def run_figure(run: Run, solution: Solution | None) -> "Figure":
+def run_figure(run: Run, solution: Solution | None) -> Figure:
     model = run.evaluator
     solution = ground_truth(model.rules) if solution is None else solution
     report = validate(model, solution, samples=_SAMPLES)
@@ -68,7 +68,7 @@ def run_figure(run: Run, solution: Solution | None) -> "Figure":
 
 
 def _curve(
-    axes: "Axes",
+    axes: Axes,
     games: list[int],
     scores: list[Score],
     baselines: dict[str, tuple[Score | None, str]],
@@ -87,7 +87,7 @@ def _curve(
     axes.legend(fontsize=8)
 
 
-def _weights(axes: "Axes", model: Model) -> None:
+def _weights(axes: Axes, model: Model) -> None:
     if named := model.named_weights:
         largest = sorted(named, key=lambda name: -abs(named[name]))[:_MOST_WEIGHTS]
         shown = {plain(name): weight for name, weight in named.items() if name in largest}
@@ -114,7 +114,7 @@ def _weights(axes: "Axes", model: Model) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _against_exact(axes: "Axes", exam: Exam, model: Model, title: str) -> None:
+def _against_exact(axes: Axes, exam: Exam, model: Model, title: str) -> None:
     jitter = np.random.default_rng(0).uniform(-25, 25, len(exam.exact))
     learned = model.values(exam.positions)
     axes.scatter(exam.exact + jitter, learned, 4, GREEN, alpha=0.25, linewidths=0)

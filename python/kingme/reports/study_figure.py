@@ -21,7 +21,7 @@ _PANELS = {
 _LINE_STYLES = ("-", "--", ":", "-.")
 
 
-def study_figure(study: "Study") -> "Figure":
+def study_figure(study: Study) -> Figure:
     branches = study.branches()
     figure = new_figure(11, 4.2 + 0.22 * math.ceil(len(branches) / 3))
     panels = figure.subplots(1, 2)
@@ -60,7 +60,7 @@ def study_figure(study: "Study") -> "Figure":
     return figure
 
 
-def write_report(path: PathLike, study: "Study") -> None:
+def write_report(path: PathLike, study: Study) -> None:
     header, *rows = study.table()
     parts = [
         page.element(

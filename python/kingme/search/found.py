@@ -1,6 +1,7 @@
 """What a search found."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from kingme._core import Move
 
@@ -21,7 +22,7 @@ class Found:
     """Whether the value is exact: a forced win or loss, a finished game, or a table's value."""
 
     @classmethod
-    def of(cls, pv: list[Move], value: float, plies: int | None, depth: int, nodes: int) -> "Found":
+    def of(cls, pv: list[Move], value: float, plies: int | None, depth: int, nodes: int) -> Self:
         if plies is None:
             value = max(-MAX_ESTIMATE, min(value, MAX_ESTIMATE))
         return cls(pv, value + 0.0, plies, depth, nodes, plies is not None)

@@ -8,7 +8,7 @@ from kingme.support.types import Array, Ints, Positions
 
 _SHIFTS = np.array([0, 18, 36, 54])
 _PLACES = 1 << _SHIFTS
-Expand = Callable[[Positions], tuple[Positions, Ints]]
+type Expand = Callable[[Positions], tuple[Positions, Ints]]
 
 
 def keys_of(positions: Positions) -> Array:

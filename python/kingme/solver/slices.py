@@ -13,10 +13,10 @@ class Material(NamedTuple):
     other_men: int
     other_kings: int
 
-    def swapped(self) -> "Material":
+    def swapped(self) -> Material:
         return Material(*self[2:], *self[:2])
 
-    def pair(self) -> list["Material"]:
+    def pair(self) -> list[Material]:
         """Quiet moves lead back and forth between these, so they are solved together."""
         return sorted({self, self.swapped()}, reverse=True)
 
@@ -25,7 +25,7 @@ class Material(NamedTuple):
         """Every capture and every crowning lowers this."""
         return sum(self) + self.men + self.other_men
 
-    def leads_to(self, other: "Material") -> bool:
+    def leads_to(self, other: Material) -> bool:
         """Whether a game can get from this pair to the other."""
         return any(
             m.men <= self.men

@@ -72,7 +72,7 @@ class TableFile:
         """
         try:
             plies, checksums = self.map()
-        except (FileNotFoundError, DamagedFileError):
+        except FileNotFoundError, DamagedFileError:
             return False
         if self._seal.exists() and self._seal.read_bytes() == self._stamp():
             return True

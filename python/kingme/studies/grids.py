@@ -6,7 +6,7 @@ from typing import Any
 
 from kingme.support.records import describe, is_plain
 
-Grid = str | Mapping[str, Iterable[Any]] | Iterable[Mapping[str, Any]]
+type Grid = str | Mapping[str, Iterable[Any]] | Iterable[Mapping[str, Any]]
 
 _REPRESENTATIONS = ["linear", "polynomial", "rules", "table", "patterns", "network"]
 PRESETS: dict[str, Any] = {

@@ -17,7 +17,7 @@ from kingme.validation.grading import Score
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,11 @@ class Study:
     def __str__(self) -> str:
         table = self.table()
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
+        lines = ["  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in table]
         refused = [f"left out: {label}: {reason}" for label, reason in self.refused.items()]
         return "\n".join([f"Against {self.truth}", *lines, *refused])
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         from kingme.reports.study_figure import study_figure
 
         return study_figure(self)

@@ -3,19 +3,16 @@
 import concurrent.futures
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from kingme.support import extras, parallel
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 _ATTEMPTS = 5
 
 
-def _call(job: Callable[[Item], Result], item: Item) -> Result:
+def _call[Item, Result](job: Callable[[Item], Result], item: Item) -> Result:
     return job(item)
 
 
@@ -31,23 +28,25 @@ class Cluster:
     def size(self) -> int:
         return max(sum(self._executor.nthreads().values()), 1) if self._is_dask else self._size
 
-    def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](
+        self, job: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         """The job, with the weights that it holds, travels once to each Dask worker."""
         queue = list(items)
         futures = self._submit(job, queue)
         self._unfinished[id(futures)] = futures
         return self._collect(job, queue, futures)
 
-    def _submit(self, job: Callable[[Item], Result], items: list[Item]) -> list[Any]:
+    def _submit[Item, Result](self, job: Callable[[Item], Result], items: list[Item]) -> list[Any]:
         if not self._is_dask:
             return [self._executor.submit(job, item) for item in items]
         try:
             sent = self._executor.scatter([job], broadcast=True, hash=False)[0]
-        except (OSError, KeyError, RuntimeError):  # a worker died, or none has come yet
+        except OSError, KeyError, RuntimeError:  # a worker died, or none has come yet
             sent = job
         return [self._executor.submit(_call, sent, item, pure=False) for item in items]
 
-    def _collect(
+    def _collect[Item, Result](
         self, job: Callable[[Item], Result], items: list[Item], futures: list[Any]
     ) -> Iterator[Result]:
         for place in range(len(items)):
@@ -69,7 +68,7 @@ class Cluster:
                 future.cancel()
 
 
-Workers = parallel.Crew | Cluster
+type Workers = parallel.Crew | Cluster
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """Libraries that a plain install leaves out."""
 
 import importlib.util
+import sys
 
 _EXTRAS = {
     "scipy": "study",
@@ -9,6 +10,7 @@ _EXTRAS = {
     "pettingzoo": "rl",
     "distributed": "dask",
 }
+_NO_BUILD_FOR_3_15 = ("pettingzoo",)
 
 
 class MissingExtraError(ImportError):
@@ -17,7 +19,13 @@ class MissingExtraError(ImportError):
 
 def require(module: str, purpose: str) -> None:
     if importlib.util.find_spec(module) is None:
+        if module in _NO_BUILD_FOR_3_15 and sys.version_info >= (3, 15):
+            raise MissingExtraError(
+                f"{purpose} needs Python 3.14, since {module} has no build for a later one yet",
+                name=module,
+            )
         raise MissingExtraError(
             f"{purpose} needs {module}: install kingme with its extra, as in "
-            f'pip install ".[{_EXTRAS[module]}]"'
+            f'pip install ".[{_EXTRAS[module]}]"',
+            name=module,
         )

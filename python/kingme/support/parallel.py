@@ -6,13 +6,10 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
-from typing import TypeVar
+from typing import Self
 
 from kingme._core import StopFlag
 from kingme.support import checks
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _thread = threading.local()
 
@@ -40,8 +37,7 @@ def pauses(seconds: float) -> Iterator[float]:
 def thread_count(threads: int | None) -> int:
     """`threads`, or the number of cores that this process may use."""
     if threads is None:
-        allowed = getattr(os, "sched_getaffinity", None)
-        return min(len(allowed(0)) if allowed else os.cpu_count() or 1, 256)
+        return min(os.process_cpu_count() or 1, 256)
     checks.whole("threads", threads, 1, 256)
     return threads
 
@@ -56,7 +52,7 @@ class Crew:
             max(self.size - 1, 1), "kingme", lambda: setattr(_thread, "stop", self._stop)
         )
 
-    def __enter__(self) -> "Crew":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(
@@ -68,7 +64,9 @@ class Crew:
         self._stop.set()
         self._pool.shutdown(cancel_futures=True)
 
-    def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](
+        self, job: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         """The results in order. The other threads start now, and the caller joins them when it
         asks for a result that is not ready."""
         if self.size == 1:
@@ -77,7 +75,7 @@ class Crew:
         return self._collect(job, queue, [self._pool.submit(job, item) for item in queue])
 
     @staticmethod
-    def _collect(
+    def _collect[Item, Result](
         job: Callable[[Item], Result], items: list[Item], futures: list[Future[Result]]
     ) -> Iterator[Result]:
         unclaimed = 0

@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
 
-def bar(label: str, total: float, show: bool) -> "tqdm[Any]":
+def bar(label: str, total: float, show: bool) -> tqdm[Any]:
     from tqdm import tqdm
 
     layout = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"

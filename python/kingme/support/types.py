@@ -1,15 +1,15 @@
 """Names for the kinds of array and path that the package passes around."""
 
 import os
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Positions: TypeAlias = NDArray[np.uint32]
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Mask: TypeAlias = NDArray[np.bool_]
-Seeds: TypeAlias = NDArray[np.uint64]
-Array: TypeAlias = NDArray[Any]
-PathLike: TypeAlias = str | os.PathLike[str]
+type Positions = NDArray[np.uint32]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Mask = NDArray[np.bool_]
+type Seeds = NDArray[np.uint64]
+type Array = NDArray[Any]
+type PathLike = str | os.PathLike[str]

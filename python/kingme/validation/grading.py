@@ -44,7 +44,7 @@ class Exam:
         """Sums an amount for each move over each position's moves."""
         return np.bincount(self.owners, amounts, len(self.positions)).astype(float)
 
-    def mark(self, examinee: Examinee) -> "Marks":
+    def mark(self, examinee: Examinee) -> Marks:
         return Marks(self, examinee.choices(self.positions), examinee.estimates(self.positions))
 
 

@@ -41,7 +41,7 @@ class Report(Score):
     mistakes: list[Mistake]
     by_material: dict[str, Score]
     """For tables: by the numbers of pieces, such as "3v2"."""
-    in_play: "Report | None"
+    in_play: Report | None
     """For tables: the same over the positions that arise in games."""
 
     def as_dict(self) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from kingme.support.records import rules_as_dict
 from kingme.web.learners import Learner, Learners
 from kingme.web.opponents import Opponents
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 _MAX_PLIES = 5000
 _MAX_GAMES = 2000
 _VALUE_NODES = 60_000
