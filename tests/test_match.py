@@ -7,7 +7,7 @@ import pytest
 import kingme
 from helpers import ROOT, SMALL
 from kingme import SPRT, Board, HubEngine, Rules
-from kingme.arena import openings, statistics
+from kingme.arena import opening_files, openings, statistics
 
 START = [Board(rules=SMALL)]
 
@@ -114,7 +114,7 @@ def test_generated_openings_differ():
 def test_files_of_openings(tmp_path, data):
     (tmp_path / "book").write_bytes(data)
     expected = [Board(moves=["9-13", "22-17", "13x22"]), Board("W:WK5,21:B1,2")]
-    assert openings.read(tmp_path / "book") == expected
+    assert opening_files.read(tmp_path / "book") == expected
 
 
 @pytest.mark.parametrize(
@@ -128,4 +128,4 @@ def test_files_of_openings(tmp_path, data):
 def test_bad_files_of_openings(tmp_path, text, cause):
     (tmp_path / "book").write_text(text)
     with pytest.raises(ValueError, match=cause):
-        openings.read(tmp_path / "book")
+        opening_files.read(tmp_path / "book")

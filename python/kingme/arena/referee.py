@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from kingme._core import Board, Rules
+from kingme.arena import opening_files
 from kingme.arena import openings as opening_books
 from kingme.arena.pairs import PairPlayer
 from kingme.arena.players import Player, RandomMover, Searcher, UserPlayer
@@ -139,7 +140,7 @@ def _starts(
     if openings is None:
         return opening_books.balanced(rules, (games or DEFAULT_GAMES) // 2, seed)
     if isinstance(openings, str | os.PathLike):
-        openings = opening_books.read(openings, rules)
+        openings = opening_files.read(openings, rules)
     boards = list(openings)
     if not boards:
         raise ValueError("there must be at least one opening")

@@ -9,7 +9,7 @@ import click
 
 import kingme
 from kingme import Model, Rules, Run
-from kingme.arena import openings
+from kingme.arena import opening_files
 from kingme.cli import common
 from kingme.learning.critic import ENDINGS, SUCCESSORS
 from kingme.learning.generalizer import ORDERS, STEPS
@@ -165,7 +165,7 @@ def train(
     if boards is not None:
         if settings["experiment_generator"]:
             raise ValueError("--boards takes the place of --starts")
-        settings["experiment_generator"] = openings.read(boards, rules)
+        settings["experiment_generator"] = opening_files.read(boards, rules)
     try:
         run = kingme.train(
             rules, pdn=pdn_path, progress=common.show_progress(), **common.given(settings)
