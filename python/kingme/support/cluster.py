@@ -12,6 +12,10 @@ from kingme.support import extras, parallel
 _ATTEMPTS = 5
 
 
+class ClusterError(OSError):
+    """The cluster cannot do the work: its scheduler or its workers are gone, or do not fit."""
+
+
 def _call[Item, Result](job: Callable[[Item], Result], item: Item) -> Result:
     return job(item)
 
