@@ -15,6 +15,7 @@ from kingme.cli.solve import solve
 from kingme.cli.study import study
 from kingme.cli.train import train
 from kingme.cli.validate import validate
+from kingme.support import stops
 from kingme.support.extras import MissingExtraError
 
 _USER_ERRORS = (
@@ -27,20 +28,26 @@ _USER_ERRORS = (
 )
 
 
+def _with_notes(message: str, error: BaseException) -> str:
+    return ". ".join([message, *getattr(error, "__notes__", ())])
+
+
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        """Reports bad input in one line."""
-        try:
-            return super().invoke(context)
-        except BrokenPipeError:
-            raise
-        except click.UsageError as error:
-            message, status = error.format_message(), 2
-        except _USER_ERRORS as error:
-            message, status = str(error) or type(error).__name__, 1
-        except KeyboardInterrupt:
-            message, status = "interrupted", 130
-        click.echo(f"Error: {printable(' '.join(message.split()))}", err=True)
+        """Reports bad input or a stop in one line, with the error's notes on what was kept."""
+        with stops.sigterm_as_interrupt() as termination:
+            try:
+                return super().invoke(context)
+            except BrokenPipeError:
+                raise
+            except click.UsageError as error:
+                message, status = error.format_message(), 2
+            except _USER_ERRORS as error:
+                message, status = _with_notes(str(error) or type(error).__name__, error), 1
+            except KeyboardInterrupt as stop:
+                word, status = ("terminated", 143) if termination.received else ("interrupted", 130)
+                message = _with_notes(word, stop)
+            click.echo(f"Error: {printable(' '.join(message.split()))}", err=True)
         sys.exit(status)
 
 
