@@ -132,6 +132,6 @@ def write_report(path: PathLike, run: Run, solution: Solution | None, text: str)
         page.picture(run_figure(run, solution), "Learning curves, weights, values and mistakes"),
         page.element("pre", text),
         page.element("h2", "Settings"),
-        page.table(["Setting", "Value"], describe(run.settings.given()).items()),
+        page.table(["Setting", "Value"], describe(run.settings.given(), 0).items()),
     ]
     page.write(path, "kingme training report", parts)

@@ -2,9 +2,11 @@
 
 import codecs
 import contextlib
+import hashlib
 import io
 import json
 import os
+import stat
 import uuid
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -19,26 +21,58 @@ from kingme.support.types import Array, PathLike
 _HEADER = "header.json"
 
 
+def real(path: PathLike) -> Path:
+    """The one name of a file, however it is reached."""
+    return Path(os.path.realpath(path))
+
+
 @contextlib.contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` only once it is whole."""
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise FileExistsError(f"cannot write {path}: it is not a plain file")
-    draft = target.with_name(f".{target.name}.{uuid.uuid4().hex}.part")
+def _draft_for(path: PathLike) -> Iterator[tuple[Path, Path]]:
+    """A name beside the file, and the file's own. An error speaks of `path` in place of either."""
+    target = real(path)
+    # Not made from the file's name, which may be as long as a name can be.
+    draft = target.parent / f".{uuid.uuid4().hex}.part"
     try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        with contextlib.suppress(FileNotFoundError):
+            if not stat.S_ISREG(target.stat().st_mode):
+                raise FileExistsError(f"cannot write {path}: it is not a plain file")
+        yield draft, target
     except OSError as error:
-        if error.errno is None or error.filename not in (None, os.fspath(draft)):
+        if error.errno is None or error.filename not in (None, str(draft), str(target)):
             raise
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+@contextlib.contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """A new file that takes the place of `path` only once it is whole."""
+    with _draft_for(path) as (draft, target):
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def try_writing(path: PathLike) -> None:
+    """Raises what writing `path` would, and changes nothing. Permissions alone would not tell."""
+    if not real(path).parent.is_dir():
+        raise FileNotFoundError(f"cannot write {path}: there is no folder {Path(path).parent}")
+    try:
+        with _draft_for(path) as (draft, _):
+            draft.write_bytes(b"\0")
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise type(error)(f"cannot write {path}: {error.strerror}") from None
+
+
+def digest(path: PathLike) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_text(path: PathLike, text: str) -> None:
