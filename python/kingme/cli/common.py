@@ -12,6 +12,7 @@ import click
 
 from kingme import Rules, Solution
 from kingme.solver import entry
+from kingme.support.destinations import Destinations
 
 type Command = Callable[..., None]
 type Decorator = Callable[[Command], Command]
@@ -85,13 +86,14 @@ def ground_truth(
     )
 
 
-def check_output(*paths: Path | None) -> None:
-    """Fails before the work rather than after it, and never lets a file be overwritten."""
-    for path in filter(None, paths):
-        if not path.absolute().parent.is_dir():
-            raise ValueError(f"cannot write {path}: there is no folder {path.parent}")
-        if path.exists() or paths.count(path) > 1:
-            raise FileExistsError(f"{path} exists: choose another name, or remove it first")
+def check_output(
+    *paths: Path | None, output: Path | None = None, resume: bool = False
+) -> Destinations:
+    """Fails before the work rather than after it, and never lets a file be overwritten.
+
+    A file that is written through the result can be written again when the work is resumed.
+    """
+    return Destinations(paths, output, resume)
 
 
 def printable(text: str) -> str:
