@@ -2,13 +2,15 @@ import io
 import random
 import subprocess
 import sys
+import time
+import types
 
 import draughts
 import draughts.engine
 import pytest
 
 import kingme
-from helpers import KINGME
+from helpers import KINGME, ROOT, SMALL
 from kingme import Board, Engine, HubEngine, Rules
 from kingme.hub import protocol
 from kingme.hub.server import Server, time_limits
@@ -76,6 +78,7 @@ def test_stop_ping_and_ponder_during_a_search():
         assert ask("level move-time=0.01", "go ponder", "ping") == ["pong"]
         assert ask("ponder-hit")[0] == "done"
         assert ask("pos pos=Wb")[0] == ask("go think")[0] == "error"
+        assert next(engine.stdout) == "done\n"
         ask(f"pos pos={START}", "level infinite", "go think", "ping")
     assert engine.returncode == 0  # the end of the input stops the search
 
@@ -111,7 +114,86 @@ def test_garbage_gets_errors_and_no_crash():
     assert answers(b"pos " + b"x" * 10**7 + b"\nping\n") == ["error", "pong"]
 
 
-@pytest.mark.parametrize("level", [{"time": 60}, {"time": 1, "inc": 5}, {"time": 0.05, "moves": 1}])
-def test_it_never_plans_to_overstep_the_clock(level):
+@pytest.mark.parametrize(
+    ("level", "clock"),
+    [
+        ({"time": 60}, 60),
+        ({"time": 1, "inc": 5}, 1),
+        ({"time": 0.1, "inc": 2}, 0.1),
+        ({"time": 0.05, "moves": 1}, 0.05),
+        ({"time": -1, "inc": 2}, 1),  # pydraughts takes the increment off what it sends
+        ({"inc": 1}, 1),
+        ({"inc": 0}, 1.01),
+        ({"moves": 40}, 1.01),
+    ],
+)
+def test_it_never_plans_to_overstep_the_clock(level, clock):
     most, aim = time_limits(level)
-    assert 0 < aim <= most < level["time"] + level.get("inc", 0)
+    assert clock / 50 < aim <= most < clock
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("set-param name=hash value=64", "one of threads, hash-mb; not 'hash'"),
+        ("set-param name=hash-mb value=x", "hash-mb must be a whole number"),
+        ("set-param name=threads value=0", "threads must be a whole number"),
+        ("level move-time=x", "move-time must be a number"),
+    ],
+)
+def test_a_bad_setting_is_named(line, cause):
+    output = io.BytesIO()
+    Server(Engine(material(Rules()), hash_mb=1), output).serve(io.BytesIO(line.encode()))
+    command, arguments = protocol.parse_line(output.getvalue().decode())
+    assert command == "error"
+    assert cause in arguments["message"]
+
+
+def test_unknown_commands_and_arguments_are_ignored_as_the_protocol_asks():
+    assert answers(b"dance\nlevel style=wild\nping loudly\n") == ["pong"]
+
+
+@pytest.mark.parametrize("position", ["Wb", "W" + "b" * 4 + "e" * 28])
+@pytest.mark.parametrize("mode", ["think", "ponder", "analyze"])
+def test_go_without_a_move_to_make_still_ends_in_done(position, mode):
+    assert answers(f"pos pos={position}\ngo {mode}\n".encode())[-2:] == ["error", "done"]
+
+
+@pytest.mark.parametrize("release", [b"ponder-hit\n", b"stop\n"])
+def test_a_finished_ponder_search_holds_its_move(release):
+    output = io.BytesIO()
+
+    def commands():
+        yield from (b"level depth=1\n", b"go ponder\n")
+        while b"info" not in output.getvalue():
+            time.sleep(0.01)
+        time.sleep(0.1)
+        yield from (b"ping\n", release)
+        while b"done" not in output.getvalue():
+            time.sleep(0.01)
+        yield b""
+
+    lines = commands()
+    interface = types.SimpleNamespace(readline=lambda size: next(lines))
+    Server(Engine(material(Rules()), hash_mb=1), output).serve(interface)
+    assert [line[:4] for line in output.getvalue().splitlines()] == [b"info", b"pong", b"done"]
+
+
+def test_values_are_spelt_as_engines_read_them():
+    line = protocol.format_line("x", {"a": 1e-05, "b": 1e16, "c": False, "d": "", "e": "x y"})
+    assert line == 'x a=0.00001 b=10000000000000000 c=false d="" e="x y"'
+    engine = HubEngine([sys.executable, ROOT / "tests" / "fake_engine.py", "none"])
+    assert kingme.match(engine, "random", SMALL, games=2, seconds=1e-5).forfeits == []
+
+
+@pytest.mark.parametrize(
+    ("engine", "cause"),
+    [
+        (HubEngine([*KINGME, "engine"]), "reported an error: a position is W or B and then 32"),
+        (HubEngine([*KINGME, "engine"], params={"hash": 1}), "no parameter 'hash', only hash-mb"),
+        (HubEngine([sys.executable, "-c", "raise OSError('no weights')"]), "OSError: no weights"),
+    ],
+)
+def test_an_engine_that_cannot_play_says_why_before_any_game(engine, cause):
+    with pytest.raises(ValueError, match=f"did not start.*{cause}"):
+        kingme.match(engine, "random", Rules(size=6), games=2, timeout=60)

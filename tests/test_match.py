@@ -79,7 +79,12 @@ def test_a_python_player_forfeits_and_the_match_goes_on(fault, reason):
 
 @pytest.mark.parametrize(
     ("fault", "reason"),
-    [("crash", "crashed"), ("hang", "did not answer"), ("illegal", "illegal move")],
+    [
+        ("crash", "crashed or quit (standard error: the book is missing)"),
+        ("error", "reported an error: out of memory"),
+        ("hang", "did not answer"),
+        ("illegal", "illegal move"),
+    ],
 )
 def test_an_engine_forfeits_and_the_match_goes_on(fault, reason):
     engine = HubEngine([sys.executable, ROOT / "tests" / "fake_engine.py", fault])

@@ -34,6 +34,9 @@ def checked_move(board: Board, move: object) -> Move:
 class Seat(ABC):
     """One player at one board. A match has a seat for each game that it runs at a time."""
 
+    announced: str | None = None
+    """The name that the player gave itself, if it gave one."""
+
     def new_game(self, seed: int) -> None:  # noqa: B027
         """Called before each game."""
 

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
+import numpy as np
+
 from kingme import batch
 from kingme._core import Board, IllegalMoveError, MalformedMoveError, Move, Rules
 
@@ -35,10 +37,18 @@ def parse_line(line: str) -> tuple[str, dict[str, str]]:
     return words[0][0] if words else "", {name: quoted or bare for name, quoted, bare in words[1:]}
 
 
+def _format_value(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float | np.floating):
+        return np.format_float_positional(value, trim="-")  # not every engine reads 1e-05
+    return " ".join(str(value).replace('"', "'").split())
+
+
 def format_line(command: str, arguments: dict[str, object]) -> str:
     words = [command]
     for name, value in arguments.items():
-        text = " ".join(str(value).replace('"', "'").split())
+        text = _format_value(value)
         words.append(f"{name}={text}" if re.fullmatch(r"[^\s=]+", text) else f'{name}="{text}"')
     return " ".join(words)
 

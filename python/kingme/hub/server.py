@@ -4,10 +4,10 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from typing import IO
+from typing import IO, Any
 
 import kingme
-from kingme._core import MAX_DEPTH, Board, StopFlag
+from kingme._core import MAX_DEPTH, Board, Move, StopFlag
 from kingme.hub import protocol
 from kingme.search.engine import Engine
 from kingme.search.found import Found
@@ -29,16 +29,26 @@ def score_in_men(found: Found, board: Board) -> float:
 
 def time_limits(level: dict[str, float]) -> tuple[float | None, float | None]:
     """The most seconds for this move, and the number to aim for."""
-    if "time" in level:
-        increment = level.get("inc", 0)
-        clock = max(level["time"] + increment - _RESERVE_SECONDS, 0.001)
+    if "time" in level or level.get("inc"):
+        left, increment = level.get("time", 0), level.get("inc", 0)
+        # Hub adds the increment before a move, and most clocks add it after. Staying within `time`
+        # suits both. Only the first kind can send a time of zero or less.
+        clock = max((left if left > 0 else left + increment) - _RESERVE_SECONDS, 0.001)
         share = clock / min(level.get("moves") or _MOVES_TO_PLAN, _MOVES_TO_PLAN) + 0.8 * increment
         most = min(4 * share, 0.8 * clock, level.get("move-time", math.inf))
         return max(most, 1e-4), max(min(share, most), 1e-4)
     if "move-time" in level:
         seconds = max(level["move-time"], 1e-4)
         return seconds, 2 * seconds  # only a forced move is made early
-    return (None, None) if level else (_DEFAULT_SECONDS, _DEFAULT_SECONDS)
+    return (None, None) if level.keys() & {"depth", "nodes"} else (_DEFAULT_SECONDS, _DEFAULT_SECONDS)
+
+
+def _number(text: str, kind: Callable[[str], float]) -> Any:
+    """Text that is no number stays text, for the check that follows to name."""
+    try:
+        return kind(text)
+    except ValueError:
+        return text[:60]
 
 
 class Server:
@@ -53,6 +63,7 @@ class Server:
         self._stop = StopFlag()
         self._searching: threading.Thread | None = None
         self._ponder_timer: threading.Timer | None = None
+        self._may_answer = threading.Event()
 
     def serve(self, commands: IO[bytes]) -> None:
         """Until `quit`, or the end of the input."""
@@ -103,11 +114,12 @@ class Server:
         self._send("wait")
 
     def _set_param(self, arguments: dict[str, str]) -> None:
-        if (name := arguments.get("name", "")) in _PARAMS:
-            self._halt()
-            options = dict(self._engine.options)
-            options[name.replace("-", "_")] = int(arguments.get("value", ""))
-            self._engine = Engine(self._engine.evaluator, **options)
+        name, value = arguments.get("name", "")[:60], _number(arguments.get("value", ""), int)
+        checks.one_of("a parameter's name", name, _PARAMS)
+        checks.whole(name, value, *_PARAMS[name])
+        self._halt()
+        options = self._engine.options | {name.replace("-", "_"): value}
+        self._engine = Engine(self._engine.evaluator, **options)
 
     def _new_game(self, _: dict[str, str]) -> None:
         self._halt()
@@ -125,7 +137,7 @@ class Server:
         level = {} if self._level_used else dict(self._level)
         for name in ("depth", "nodes", "move-time", "moves", "time", "inc"):
             if name in arguments:
-                level[name] = float(arguments[name])
+                level[name] = _number(arguments[name], float)
                 checks.between(name, level[name], -1e15 if name == "time" else 0, 1e15)
         if "infinite" in arguments:
             level = {"depth": MAX_DEPTH}
@@ -133,12 +145,6 @@ class Server:
 
     def _go(self, arguments: dict[str, str]) -> None:
         self._halt()
-        if self._board is None or not self._board.legal_moves:
-            raise ValueError("there is no position with a legal move to search")
-        # Whether a draw is claimed is the interface's business, and it wants a move.
-        board = (
-            Board(self._board.fen(), self._board.rules) if self._board.outcome() else self._board
-        )
         self._level_used = True
         self._stop = StopFlag()
         seconds, aim = time_limits(self._level)
@@ -146,26 +152,48 @@ class Server:
             wait = min(filter(None, (seconds, aim)), default=threading.TIMEOUT_MAX)
             self._ponder_timer = threading.Timer(min(wait, threading.TIMEOUT_MAX), self._stop.set)
             seconds = aim = None
+            self._may_answer.clear()
         aim = None if "analyze" in arguments else aim
         self._searching = threading.Thread(
-            target=self._search, args=(board, self._level, seconds, aim)
+            target=self._answer, args=(self._board, self._level, seconds, aim)
         )
         self._searching.start()
 
     def _ponder_hit(self, _: dict[str, str]) -> None:
+        self._may_answer.set()
         if self._ponder_timer and self._ponder_timer.ident is None:
             self._ponder_timer.start()
 
     def _halt(self) -> None:
         self._stop.set()
+        self._may_answer.set()
         if self._ponder_timer:
             self._ponder_timer.cancel()
+            self._ponder_timer = None
         if self._searching:
             self._searching.join()
 
-    def _search(
-        self, board: Board, level: dict[str, float], seconds: float | None, aim: float | None
+    def _answer(
+        self, board: Board | None, level: dict[str, float], seconds: float | None, aim: float | None
     ) -> None:
+        """Every `go` gets one `done`, since the interface waits for it."""
+        line: list[Move] = []
+        try:
+            line = self._search(board, level, seconds, aim).pv
+        except (ValueError, MemoryError) as error:
+            self._send("error", {"message": error})
+        finally:
+            self._may_answer.wait()
+            moves = map(protocol.format_move, line)
+            self._send("done", dict(zip(("move", "ponder"), moves, strict=False)))
+
+    def _search(
+        self, board: Board | None, level: dict[str, float], seconds: float | None, aim: float | None
+    ) -> Found:
+        if board is None or not board.legal_moves:
+            raise ValueError("there is no position with a legal move to search")
+        if board.outcome():  # claiming a draw is the interface's business, and it wants a move
+            board = Board(board.fen(), board.rules)
         start = time.perf_counter()
 
         def inform(found: Found) -> None:
@@ -182,20 +210,14 @@ class Server:
                 },
             )
 
-        try:
-            found = self._engine.search(
-                board,
-                max(min(int(level.get("depth", MAX_DEPTH)), MAX_DEPTH), 1),
-                nodes=max(int(level["nodes"]), 1) if "nodes" in level else None,
-                seconds=seconds,
-                aim=aim,
-                stop=self._stop,
-                report=lambda found: inform(found) if found.nodes > 100_000 else None,
-            )
-        except ValueError as error:
-            self._send("error", {"message": error})
-            return
-        inform(found)
-        self._send(
-            "done", dict(zip(("move", "ponder"), map(protocol.format_move, found.pv), strict=False))
+        found = self._engine.search(
+            board,
+            max(min(int(level.get("depth", MAX_DEPTH)), MAX_DEPTH), 1),
+            nodes=max(int(level["nodes"]), 1) if "nodes" in level else None,
+            seconds=seconds,
+            aim=aim,
+            stop=self._stop,
+            report=lambda found: inform(found) if found.nodes > 100_000 else None,
         )
+        inform(found)
+        return found
