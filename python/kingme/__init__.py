@@ -20,7 +20,7 @@ from kingme._core import (
 )
 from kingme.arena.players import Searcher
 from kingme.arena.referee import match
-from kingme.arena.results import MatchResult
+from kingme.arena.results import MatchInterrupted, MatchResult
 from kingme.arena.statistics import SPRT
 from kingme.hub.client import HubEngine
 from kingme.learning.entry import train
@@ -71,6 +71,7 @@ __all__ = [
     "Limit",
     "Linear",
     "MalformedMoveError",
+    "MatchInterrupted",
     "MatchResult",
     "Model",
     "Move",

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, override
 
 from kingme._core import Board, Move, Rules
 from kingme.models.evaluator import Evaluator, name_of, require_rules
@@ -60,6 +60,10 @@ class Player(ABC):
     def threads(self) -> int:
         return 1
 
+    def limit_under(self, limit: Limit) -> Limit | None:
+        """What limits its search in a match that has this limit, or None if nothing does."""
+        return None
+
     def identity(self) -> Any:
         """What must be the same for a match to be resumed."""
         return self.name
@@ -87,14 +91,17 @@ class Searcher(Player):
     def threads(self) -> int:
         return int(self.options.get("threads", 1))
 
+    @override
+    def limit_under(self, limit: Limit) -> Limit | None:
+        return None if self.evaluator.target == "move" else self.limit or limit
+
     def identity(self) -> Any:
         return [self.name, self.evaluator, self.limit and vars(self.limit), self.options]
 
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
         require_rules(f"the player {self.name}", self.evaluator.rules, rules)
-        if self.evaluator.target == "move":
-            return _PolicySeat(self.evaluator)
-        return _EngineSeat(self, self.limit or limit)
+        own = self.limit_under(limit)
+        return _EngineSeat(self, own) if own else _PolicySeat(self.evaluator)
 
 
 class _PolicySeat(Seat):

@@ -1,45 +1,90 @@
 """`kingme match`."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
 import kingme
-from kingme import SPRT, HubEngine, Limit, Rules, Searcher
+from kingme import SPRT, HubEngine, Limit, MatchResult, Rules, Searcher
 from kingme.arena.players import Player
 from kingme.arena.referee import as_player, rules_of
 from kingme.cli import common
 
-_LIMITS = {"depth": int, "nodes": int, "seconds": float}
-_ENGINE_OPTIONS: dict[str, Any] = {
-    "threads": int,
-    "hash_mb": int,
+_LIMITS: dict[str, click.ParamType[Any]] = {
+    "depth": click.INT,
+    "nodes": click.INT,
+    "seconds": click.FLOAT,
+}
+_ENGINE_OPTIONS: dict[str, click.ParamType[Any]] = {
+    "threads": click.INT,
+    "hash_mb": click.INT,
     "extensions": click.BOOL,
     "pruning": click.BOOL,
+    "tables": click.INT,
 }
+_MOST_TUNING = 2**31 - 1
 
 
-def _player(name: str, settings: str, rules: Rules, folder: Path | None) -> Player:
-    pairs = dict(item.partition("=")[::2] for item in settings.replace(",", " ").split())
-    limits = {key: kind(pairs.pop(key)) for key, kind in _LIMITS.items() if key in pairs}
-    limit = Limit(**limits) if limits else None
+@contextlib.contextmanager
+def _blaming(option: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, click.BadParameter) as error:
+        raise ValueError(f"{option}: {error}") from None
+
+
+def _pairs(settings: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for item in settings.replace(",", " ").split():
+        key, equals, value = item.partition("=")
+        if not key or not equals:
+            raise ValueError(f"expected NAME=VALUE, not {item!r}")
+        if key in pairs:
+            raise ValueError(f"{key} is given twice")
+        pairs[key] = value
+    return pairs
+
+
+def _take(pairs: dict[str, str], kinds: dict[str, click.ParamType[Any]]) -> dict[str, Any]:
+    """Removes the settings that `kinds` names, and gives them converted."""
+    taken = {}
+    for key in [key for key in pairs if key in kinds]:
+        with _blaming(key):
+            taken[key] = kinds[key](pairs.pop(key))
+    return taken
+
+
+def _player(side: str, name: str, settings: str, rules: Rules, folder: Path | None) -> Player:
     if name.startswith("hub:"):
-        return HubEngine(name.removeprefix("hub:"), limit, pairs)
-    player = as_player(name, rules)
-    if not settings:
-        return player
+        with _blaming(side.upper()):
+            player: Player = HubEngine(name.removeprefix("hub:"))
+    else:
+        player = as_player(name, rules)
+    with _blaming(f"--{side}"):
+        return _configured(player, settings, rules, folder) if settings else player
+
+
+def _configured(player: Player, settings: str, rules: Rules, folder: Path | None) -> Player:
+    pairs = _pairs(settings)
+    limit = Limit(**limits) if (limits := _take(pairs, _LIMITS)) else None
+    if isinstance(player, HubEngine):
+        return HubEngine(player.command, limit, pairs)
     if not isinstance(player, Searcher):
-        raise ValueError(f"the player {name} takes no settings")
-    options: dict[str, Any] = {}
-    for key, value in pairs.items():
-        if key == "tables":
-            options[key] = common.ground_truth(rules, int(value), folder, None)
-        elif key in _ENGINE_OPTIONS:
-            options[key] = _ENGINE_OPTIONS[key](value)
-        else:
-            options.setdefault("tuning", {})[key] = int(value)
-    return Searcher(player.evaluator, limit, options, f"{name} ({settings})")
+        raise ValueError(f"the player {player.name} takes no settings")
+    options = _take(pairs, _ENGINE_OPTIONS)
+    if tuning := _take(pairs, dict.fromkeys(pairs, click.INT)):
+        # Clamped to what the core can be handed, so that it states the setting's own range.
+        options["tuning"] = {key: max(-1, min(n, _MOST_TUNING)) for key, n in tuning.items()}
+    pieces = options.pop("tables", None)
+    if options:  # a bad one fails here, before any tables are built
+        kingme.Engine(player.evaluator, **options)
+    if pieces is not None:
+        with _blaming("tables"):
+            options["tables"] = common.ground_truth(rules, pieces, folder, None)
+    return Searcher(player.evaluator, limit, options, f"{player.name} ({settings})")
 
 
 @click.command()
@@ -55,7 +100,12 @@ def _player(name: str, settings: str, rules: Rules, folder: Path | None) -> Play
     "--first", "first_settings", default="", metavar="NAME=VALUE,...", help="FIRST's own settings."
 )
 @click.option("--second", "second_settings", default="", metavar="NAME=VALUE,...", help="SECOND's.")
-@click.option("--sprt", type=(float, float), metavar="ELO0 ELO1", help="Stop once one is accepted.")
+@click.option(
+    "--sprt",
+    type=(float, float),
+    metavar="ELO0 ELO1",
+    help="Stop once one is accepted. In logistic Elo, as the result is.",
+)
 @click.option("--timeout", default=10.0, help="Seconds that a move may be late before a forfeit.")
 @common.seed_option
 @common.folder_option
@@ -80,16 +130,30 @@ def match(
     engine. Its own settings are depth, nodes and seconds; then threads, hash_mb, extensions,
     pruning and tables (a number of pieces) for a model, or an outside engine's parameters.
     """
-    common.check_output(pdn_path)
+    files = common.check_output(pdn_path, output=settings["output"], resume=settings["resume"])
     rules = rules or rules_of(*(name for name in (first, second) if not name.startswith("hub:")))
-    result = kingme.match(
-        _player(first, first_settings, rules, folder),
-        _player(second, second_settings, rules, folder),
-        rules,
-        sprt=SPRT(*sprt) if sprt else None,
-        progress=common.show_progress(),
-        **settings,
-    )
-    if pdn_path:
-        result.save_pdn(pdn_path)
-    common.emit(as_json, result.as_dict(), f"{result}\nseed {result.seed}")
+    with _blaming("--sprt"):
+        test = SPRT(*sprt) if sprt else None
+
+    def report(result: MatchResult) -> None:
+        try:
+            files.write(pdn_path, result.save_pdn)
+        finally:
+            common.emit(as_json, result.as_dict(), f"{result}\nseed {result.seed}")
+
+    try:
+        result = kingme.match(
+            _player("first", first, first_settings, rules, folder),
+            _player("second", second, second_settings, rules, folder),
+            rules,
+            sprt=test,
+            progress=common.show_progress(),
+            **settings,
+        )
+    except BaseException as stop:
+        if isinstance(so_far := getattr(stop, "result", None), MatchResult) and so_far.games:
+            report(so_far)
+            if settings["output"]:
+                stop.add_note("Add --resume to go on")
+        raise
+    report(result)

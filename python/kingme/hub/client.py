@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import override
 
 from kingme._core import Board, Move, Rules
 from kingme.arena.players import ForfeitError, Player, Seat
@@ -38,17 +39,23 @@ class HubEngine(Player):
         try:
             return [word.strip('"') for word in shlex.split(self.command, posix=os.name != "nt")]
         except ValueError as error:
-            raise ValueError(f"cannot read the engine's command {self.command!r}: {error}") from None
+            raise ValueError(
+                f"cannot read the engine's command {self.command!r}: {error}"
+            ) from None
 
     @property
     def name(self) -> str:
         return Path(self.words[0]).stem
 
+    @override
+    def limit_under(self, limit: Limit) -> Limit:
+        return self.limit or limit
+
     def identity(self) -> object:
         return [self.words, self.limit and vars(self.limit), dict(self.params)]
 
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
-        seat = HubSeat(self, rules, self.limit or limit, timeout)
+        seat = HubSeat(self, rules, self.limit_under(limit), timeout)
         try:
             seat.start()
         except ForfeitError as error:

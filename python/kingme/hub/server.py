@@ -40,7 +40,9 @@ def time_limits(level: dict[str, float]) -> tuple[float | None, float | None]:
     if "move-time" in level:
         seconds = max(level["move-time"], 1e-4)
         return seconds, 2 * seconds  # only a forced move is made early
-    return (None, None) if level.keys() & {"depth", "nodes"} else (_DEFAULT_SECONDS, _DEFAULT_SECONDS)
+    return (
+        (None, None) if level.keys() & {"depth", "nodes"} else (_DEFAULT_SECONDS, _DEFAULT_SECONDS)
+    )
 
 
 def _number(text: str, kind: Callable[[str], float]) -> Any:
