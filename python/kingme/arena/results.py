@@ -52,6 +52,27 @@ class PlayedGame:
         return 0.5 + self.outcome.value / WIN * (0.5 if self.first_is_black else -0.5)
 
 
+class _DistinctPairs:
+    """Listing a game's moves is slow, so only pairs that end alike are compared move for move."""
+
+    def __init__(self) -> None:
+        self._first_by_ending: dict[object, list[PlayedGame]] = {}
+        self._others: set[bytes] = set()
+
+    def add(self, pair: list[PlayedGame]) -> None:
+        ending = tuple((game.board.fen(), game.moves_made) for game in pair)
+        first = self._first_by_ending.setdefault(ending, pair)
+        if first is not pair and (digest := self._digest(pair)) != self._digest(first):
+            self._others.add(digest)
+
+    @staticmethod
+    def _digest(pair: list[PlayedGame]) -> bytes:
+        return hashlib.sha256(repr([game.course for game in pair]).encode()).digest()
+
+    def __len__(self) -> int:
+        return len(self._first_by_ending) + len(self._others)
+
+
 @dataclass
 class MatchResult:
     """Everything is from the first player's side.
@@ -68,20 +89,19 @@ class MatchResult:
     """How many pairs earned 0, 1/2, 1, 1 1/2 and 2 points."""
     limits: tuple[Limit | None, Limit | None] = (None, None)
     """What limited each player's search. None for one that takes no limit."""
-    _seen: set[bytes] = field(default_factory=set, repr=False, compare=False)
+    _distinct: _DistinctPairs = field(default_factory=_DistinctPairs, repr=False, compare=False)
 
     def add(self, pair: list[PlayedGame]) -> None:
         # The slow steps come first, so that Ctrl-C leaves the counts in step with each other.
-        course = hashlib.sha256(repr([game.course for game in pair]).encode()).digest()
+        self._distinct.add(pair)
         self.pairs[round(2 * sum(game.points for game in pair))] += 1
         self.games += pair
         self.names = pair[0].names or self.names
-        self._seen.add(course)
 
     @property
     def distinct_pairs(self) -> int:
         """The pairs that do not repeat an earlier one move for move."""
-        return len(self._seen)
+        return min(len(self._distinct), sum(self.pairs))
 
     @property
     def _sample(self) -> list[float]:

@@ -59,7 +59,8 @@ class HubEngine(Player):
         try:
             seat.start()
         except ForfeitError as error:
-            raise ValueError(f"the engine {self.name} did not start: it {error}") from None
+            name = seat.announced or self.name
+            raise ValueError(f"the engine {name} did not start: it {error}") from None
         except OSError as error:
             message = f"the engine {self.name} did not start: {error.strerror}"
             raise OSError(error.errno, message, self.words[0]) from None
