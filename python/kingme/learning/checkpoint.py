@@ -1,18 +1,29 @@
 """Saves a run between rounds, so that it goes on bit for bit as if it had never stopped."""
 
+import copy
 import json
 import time
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+
+from kingme.learning.game_log import GameLog
 from kingme.learning.run import Point
 from kingme.learning.traces import Traces
 from kingme.learning.trainer import Trainer
 from kingme.support.files import Format, write_text
+from kingme.support.folder import CHECKPOINT, LATEST, METRICS
+from kingme.support.records import rules_as_dict
 from kingme.support.types import Array
 
 CHECKPOINT_FORMAT = Format("checkpoint", version=1, max_bytes=1 << 36, compress=False)
 _MODULES = ("experiment_generator", "performance_system", "critic", "generalizer")
 _TIME_SHARE = 0.05
+_COPY_TIME_SHARE = 0.01
+_COPY_BYTES = 128 << 20
+
+type _Contents = tuple[dict[str, Any], dict[str, Array]]
 
 
 def _group(arrays: dict[str, Array], prefix: str) -> dict[str, Array]:
@@ -22,30 +33,61 @@ def _group(arrays: dict[str, Array], prefix: str) -> dict[str, Array]:
 
 
 class Checkpoints:
-    """A module's memory is kept if it is in `state`, a dictionary of arrays."""
+    """A module's memory is kept if it is in `state`, a dictionary of arrays.
 
-    def __init__(self, folder: Path, trainer: Trainer, interval: float) -> None:
-        self._folder, self._trainer, self._interval = folder, trainer, interval
-        self._path = folder / "checkpoint.zip"
+    A stop may find a round half learned, so a copy of the run between rounds is held in memory.
+    """
+
+    def __init__(
+        self, folder: Path, trainer: Trainer, interval: float, log: GameLog | None
+    ) -> None:
+        self._folder, self._trainer, self._interval, self._log = folder, trainer, interval, log
+        self._path = folder / CHECKPOINT
         self._logged = trainer.history
-        if self._path.exists():
-            self._restore()
-        self._due = time.monotonic() + interval
+        self._unsaved: _Contents | None = None
+        if not (self._path.exists() and self._restore()):
+            self.save()
+        self._due, self._copy_due = time.monotonic() + interval, time.monotonic()
 
     def after_round(self) -> None:
-        if self._trainer.history is not self._logged:
-            self._logged = self._trainer.history
-            write_text(
-                self._folder / "metrics.jsonl",
-                "".join(json.dumps(vars(p)) + "\n" for p in self._logged),
-            )
+        self._save_metrics()
         if (start := time.monotonic()) >= self._due:
             self.save()
             # A large state is saved less often, so that saving stays a small share of the time.
             rest = (time.monotonic() - start) / _TIME_SHARE if self._interval else 0
             self._due = time.monotonic() + max(self._interval, rest)
+        elif start >= self._copy_due:
+            header, arrays = self._contents()
+            # A model's weights never change, so only the rest is copied.
+            changing = {name: x for name, x in arrays.items() if name.startswith(_MODULES)}
+            if sum(np.asarray(x).nbytes for x in changing.values()) <= _COPY_BYTES:
+                self._unsaved = header, arrays | copy.deepcopy(changing)
+            self._copy_due = start + (time.monotonic() - start) / _COPY_TIME_SHARE
 
     def save(self) -> None:
+        """Between rounds."""
+        self._unsaved = None
+        self._write(self._contents())
+        self._trainer.model.save(self._folder / LATEST)
+
+    def save_at_stop(self) -> None:
+        """At any moment: the model so far, and the last copy of the run."""
+        self._trainer.model.save(self._folder / LATEST)
+        if self._unsaved:
+            self._write(self._unsaved)
+        self._save_metrics()
+
+    def _save_metrics(self) -> None:
+        if (history := self._trainer.history) is not self._logged:
+            write_text(self._folder / METRICS, "".join(json.dumps(vars(p)) + "\n" for p in history))
+            self._logged = history
+
+    def _write(self, contents: _Contents) -> None:
+        if self._log:
+            self._log.sync()
+        CHECKPOINT_FORMAT.write(self._path, *contents)
+
+    def _contents(self) -> _Contents:
         trainer = self._trainer
         groups = {role: getattr(getattr(trainer.modules, role), "state", {}) for role in _MODULES}
         groups["waiting"] = {} if trainer.waiting is None else vars(trainer.waiting)
@@ -57,22 +99,22 @@ class Checkpoints:
         }
         header = {
             "seed": trainer.settings.seed,
+            "rules": rules_as_dict(trainer.model.rules),
             "games": trainer.games,
             "examples": trainer.examples,
             "seconds": trainer.seconds(),
             "recorded_at": trainer.recorded_at,
             "history": [*map(vars, trainer.history)],
+            "pdn_bytes": self._log and self._log.size,
         }
-        CHECKPOINT_FORMAT.write(self._path, header, {"weights": trainer.model.weights, **arrays})
-        self.save_model()
+        return header, {"weights": trainer.model.weights, **arrays}
 
-    def save_model(self) -> None:
-        self._trainer.model.save(self._folder / "latest.model")
-
-    def _restore(self) -> None:
+    def _restore(self) -> bool:
+        """Gives whether the checkpoint is complete: it is not if the games are new to it."""
         trainer = self._trainer
+        rules = rules_as_dict(trainer.model.rules)
         with CHECKPOINT_FORMAT.read(self._path) as (header, arrays):
-            if header["seed"] != trainer.settings.seed:
+            if header["seed"] != trainer.settings.seed or header.get("rules", rules) != rules:
                 raise ValueError("it belongs to another run")
             trainer.model = trainer.model.with_weights(arrays["weights"])
             trainer.games, trainer.examples = int(header["games"]), int(header["examples"])
@@ -86,3 +128,7 @@ class Checkpoints:
             for role in _MODULES:
                 if state := _group(arrays, role):
                     getattr(trainer.modules, role).state = state
+            size = header.get("pdn_bytes")
+        if self._log and size is not None:
+            self._log.rewind(size)
+        return not self._log or self._log.size == size

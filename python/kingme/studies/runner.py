@@ -8,6 +8,7 @@ from kingme._core import Rules
 from kingme.learning.defaults import complete
 from kingme.learning.entry import train
 from kingme.learning.generalizer import DivergenceError
+from kingme.learning.manifest import source_digests
 from kingme.learning.modules import build_model, build_modules
 from kingme.learning.settings import Settings
 from kingme.models.evaluator import require_rules
@@ -16,7 +17,8 @@ from kingme.solver.entry import ground_truth
 from kingme.solver.solution import Solution
 from kingme.studies import grids
 from kingme.studies.result import Row, Study
-from kingme.support import checks, cluster, extras
+from kingme.support import checks, cluster, extras, stops
+from kingme.support.files import try_folder
 from kingme.support.folder import claim
 from kingme.support.progress import bar
 from kingme.support.types import PathLike
@@ -66,6 +68,7 @@ def study(
     `grid` is a preset's name, a dictionary of lists of values to combine, or a list of
     dictionaries. The other keyword arguments go to every run. The rules are 4x4 by default. With
     `output`, that folder gets `results.csv` and `report.html`, and `resume=True` goes on.
+    A stop or an error in mid-study has the finished runs as its attribute `study`.
     """
     rules = rules or (solution.rules if solution else Rules(size=4))
     if isinstance(seeds, Iterable):
@@ -78,6 +81,7 @@ def study(
         raise ValueError("a study needs at least one branch and one seed")
     if output is not None:
         extras.require("matplotlib", "a study's report")
+        try_folder(output)
     named = {
         label: common | branch
         for label, branch in zip(grids.labels(branches), branches, strict=True)
@@ -88,21 +92,28 @@ def study(
     solution = solution or ground_truth(rules, threads=threads)
     require_rules("the solution", solution.rules, rules)
     exam = Exam(solution, solution.sample(_SAMPLES), sampled=len(solution) > _SAMPLES)
-    with claim(output, "study", resume) as folder, cluster.workers(threads, executor) as workers:
+    with (
+        stops.sigterm_as_interrupt(),
+        claim(output, "study", resume) as folder,
+        cluster.workers(threads, executor) as workers,
+    ):
         curves = []
         if folder:
             folder.begin(
-                {"rules": rules, "branches": named, "seeds": seeds, "solution": repr(solution)}
+                {"rules": rules, "branches": named, "seeds": seeds, "solution": repr(solution)},
+                {label: source_digests(settings) for label, settings in named.items()},
             )
             curves = folder.finished()
         todo = [named[label] | {"seed": seed} for label, seed in trials[len(curves) :]]
-        with bar("study", len(todo), progress) as meter:
+        with stops.Postponed() as stop, bar("study", len(todo), progress) as meter:
             for curve in workers.map(_Trial(exam), todo):
                 curves.append(curve)
                 if folder:
                     folder.finish(curve)
                 meter.update()
 
+        note = f"{len(curves)} of {len(trials)} runs were finished"
+        trials = trials[: len(curves)]
         refused |= {
             label: curve
             for (label, _), curve in zip(trials, curves, strict=True)
@@ -127,6 +138,8 @@ def study(
             if label not in refused
             for row in curve
         ]
+        if not rows:
+            stop.reraise()
         zero = exam.mark(Examinee(Linear(rules), rules, 1)).score()
         result = Study(
             rules,
@@ -138,6 +151,7 @@ def study(
         if folder:
             result.save_csv(folder.path / "results.csv")
             result.save_report(folder.path / "report.html")
+    stop.reraise(note, study=result)
     return result
 
 

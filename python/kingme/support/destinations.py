@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from kingme.support import files, stops
-from kingme.support.folder import OWN_FILES, WRITTEN
+from kingme.support.folder import LATEST, OWN_FILES, WRITTEN
 from kingme.support.types import PathLike
 
 
@@ -23,6 +23,8 @@ class Destinations:
         replaceable: Iterable[PathLike | None] = (),
     ) -> None:
         self._output = None if output is None else files.real(output)
+        if output is not None:
+            files.try_folder(output)
         spared = {files.real(path) for path in replaceable if path is not None}
         seen: dict[Path, PathLike] = {}
         for path in paths:
@@ -34,7 +36,7 @@ class Destinations:
             self._try(path, target)
             if target in spared or not target.exists():
                 continue
-            if not (resume and files.digest(target) in self._written()):
+            if not (resume and self._is_own(target)):
                 raise FileExistsError(f"{path} exists: choose another name, or remove it first")
 
     def _try(self, path: PathLike, target: Path) -> None:
@@ -45,6 +47,14 @@ class Destinations:
             if output.is_relative_to(target.parent):
                 target.parent.mkdir(parents=True, exist_ok=True)
         files.try_writing(path)
+
+    def _is_own(self, target: Path) -> bool:
+        digest = files.digest(target)
+        if digest in self._written():
+            return True
+        # A copy of the folder's model is no loss, whoever wrote it.
+        latest = self._output and self._output / LATEST
+        return latest is not None and latest.exists() and files.digest(latest) == digest
 
     def _written(self) -> list[str]:
         """Digests and not paths, so that the folder and the files can be moved."""
@@ -58,6 +68,10 @@ class Destinations:
             return
         with stops.uninterrupted():
             save(Path(path))
-            if self._output is not None:
-                digests = dict.fromkeys([*self._written(), files.digest(path)])
-                files.write_text(self._output / WRITTEN, "".join(f"{x}\n" for x in digests))
+            self.adopt(path)
+
+    def adopt(self, path: PathLike) -> None:
+        """Notes the file, as it is now, as this work's own."""
+        if self._output is not None:
+            digests = dict.fromkeys([*self._written(), files.digest(path)])
+            files.write_text(self._output / WRITTEN, "".join(f"{x}\n" for x in digests))

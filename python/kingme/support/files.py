@@ -7,6 +7,7 @@ import io
 import json
 import os
 import stat
+import tempfile
 import uuid
 import zipfile
 from collections.abc import Iterator, Mapping
@@ -30,8 +31,8 @@ def real(path: PathLike) -> Path:
 def _draft_for(path: PathLike) -> Iterator[tuple[Path, Path]]:
     """A name beside the file, and the file's own. An error speaks of `path` in place of either."""
     target = real(path)
-    # Not made from the file's name, which may be as long as a name can be.
-    draft = target.parent / f".{uuid.uuid4().hex}.part"
+    # The file's own name may be as long as a name can be.
+    draft = target.parent / f".{target.name[:24]}.{uuid.uuid4().hex}.part"
     try:
         with contextlib.suppress(FileNotFoundError):
             if not stat.S_ISREG(target.stat().st_mode):
@@ -68,6 +69,19 @@ def try_writing(path: PathLike) -> None:
         if error.errno is None:
             raise
         raise type(error)(f"cannot write {path}: {error.strerror}") from None
+
+
+def try_folder(path: PathLike) -> None:
+    """The same for a folder, which need not exist yet."""
+    folder = real(path)
+    nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+    try:
+        with contextlib.suppress(FileNotFoundError):
+            folder.stat()
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as file:
+            file.write(b"\0")
+    except OSError as error:
+        raise type(error)(f"cannot write in {path}: {error.strerror}") from None
 
 
 def digest(path: PathLike) -> str:

@@ -127,6 +127,7 @@ def claim(path: PathLike | None, kind: str, resume: bool) -> Iterator[Folder | N
         return
     import filelock
 
+    files.try_folder(path)
     Path(path).mkdir(parents=True, exist_ok=True)
     try:
         lock = filelock.FileLock(Path(path, _LOCK)).acquire(timeout=0)
@@ -136,5 +137,4 @@ def claim(path: PathLike | None, kind: str, resume: bool) -> Iterator[Folder | N
         folder = Folder(path, kind, resume)
         for draft in folder.path.glob(".*.part"):
             draft.unlink()
-        files.try_writing(folder.path / MANIFEST)
         yield folder

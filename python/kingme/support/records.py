@@ -94,7 +94,6 @@ def _is_ours(value: Any) -> bool:
     return type(value).__module__.startswith("kingme.")
 
 
-@functools.cache
 def _arguments(kind: type[Any]) -> list[str]:
     if not inspect.isfunction(kind.__init__):
         return []

@@ -1,4 +1,4 @@
-"""Makes SIGTERM the same stop as Ctrl-C, and holds both off while the work so far is saved."""
+"""Makes SIGTERM the same stop as Ctrl-C, and holds stops off while the work so far is saved."""
 
 import contextlib
 import math
@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from types import FrameType
+from typing import Self
 
 type Handler = Callable[[int, FrameType | None], None]
 
@@ -60,3 +61,25 @@ def uninterrupted() -> Iterator[None]:
         yield
     if waiting:
         signal.raise_signal(waiting[0])
+
+
+class Postponed:
+    """Holds back the stop or the error that ends its block, so that the work so far can be kept."""
+
+    def __init__(self) -> None:
+        self.error: BaseException | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        self.error = error
+        return True
+
+    def reraise(self, note: str | None = None, **kept: object) -> None:
+        """Raises it, if there was one, with what was kept as its attributes."""
+        if self.error is not None:
+            vars(self.error).update(kept)
+            if note:
+                self.error.add_note(note)
+            raise self.error
