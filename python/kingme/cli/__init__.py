@@ -7,6 +7,7 @@ import click
 
 import kingme
 from kingme.cli.analyse import analyse
+from kingme.cli.blame import naming_options
 from kingme.cli.common import printable
 from kingme.cli.engine import engine
 from kingme.cli.match import match
@@ -41,9 +42,11 @@ class _Commands(click.Group):
             except BrokenPipeError:
                 raise
             except click.UsageError as error:
-                message, status = error.format_message(), 2
+                message, status = _with_notes(error.format_message(), error), 2
             except _USER_ERRORS as error:
                 message, status = _with_notes(str(error) or type(error).__name__, error), 1
+                if option := getattr(error, "option", None):
+                    message = f"{option}: {message}"
             except KeyboardInterrupt as stop:
                 word, status = ("terminated", 143) if termination.received else ("interrupted", 130)
                 message = _with_notes(word, stop)
@@ -53,7 +56,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[train, solve, validate, match, study, analyse, play, engine],
+    commands=[*map(naming_options, (train, solve, validate, match, study, analyse, play, engine))],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(kingme.__version__, prog_name="kingme")

@@ -14,6 +14,7 @@ from kingme.analysis.analyst import Review, line_text, verdict
 from kingme.cli import common
 from kingme.reports import game_page, page
 from kingme.solver.entry import SMALL_TABLES
+from kingme.support import stops
 from kingme.support.progress import bar
 
 _POSITION_LIMIT = Limit(nodes=1_000_000)
@@ -79,7 +80,7 @@ def analyse(
     limit = Limit(**limits) if common.given(limits) else None
 
     figures, paragraphs, annotated, parts = [], [], [], []
-    with bar("analysing", len(games), common.show_progress()) as meter:
+    with stops.Postponed() as stop, bar("analysing", len(games), common.show_progress()) as meter:
         for place, game in games:
             entry: dict[str, Any] = {
                 "game": place,
@@ -112,12 +113,14 @@ def analyse(
             meter.update()
 
     if not annotated:
+        stop.reraise()
         raise ValueError(f"{source} holds no game that can be analysed")
     if output and output.suffix.lower() in (".html", ".htm"):
         page.write(output, "kingme analysis", parts)
     elif output:
         pdn.write(output, annotated)
     common.emit(as_json, figures, *paragraphs)
+    stop.reraise(f"{len(figures)} of {len(games)} games were analysed")
 
 
 def _games(source: str, number: int | None, rules: Rules) -> list[tuple[int, pdn.Game]]:

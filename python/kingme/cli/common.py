@@ -20,7 +20,9 @@ type Decorator = Callable[[Command], Command]
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
-threads_option = click.option("--threads", type=int, help="[default: every core]")
+threads_option = click.option(
+    "--threads", type=click.IntRange(1, 256), help="[default: every core]"
+)
 seed_option = click.option("--seed", type=int, help="[default: random, and printed]")
 folder_option = click.option(
     "--folder",

@@ -11,8 +11,11 @@ import kingme
 from kingme import Board, Rules, Solution, Tables
 from kingme.analysis.analyst import in_words
 from kingme.cli import common
+from kingme.cli.blame import blaming
 from kingme.solver.solution import mover_results
+from kingme.solver.tables import MAX_EXPORT, plan
 from kingme.solver.whole_game import is_small
+from kingme.support import stops
 from kingme.support.files import replacing
 
 
@@ -83,7 +86,9 @@ def _contents(solution: Solution) -> tuple[dict[str, Any], str]:
 @click.option("--fen", help="The position to report.  [default: the start, if it is covered]")
 @click.option("--verify", is_flag=True, help="Check every value against its successors' values.")
 @click.option("--export", type=common.FILE, help="Write positions, features and values to a .npz.")
-@click.option("--samples", type=int, help="How many positions to export.  [default: all]")
+@click.option(
+    "--samples", type=click.IntRange(1), help="How many positions to export.  [default: all]"
+)
 @common.folder_option
 @common.threads_option
 @common.cluster_option
@@ -105,8 +110,15 @@ def solve(
     On 6x6, without --max-pieces, it proves the value of the start and checks the proof.
     """
     rules = rules or Rules()
-    board = Board(fen, rules)
+    with blaming("--fen"):
+        board = Board(fen, rules)
     common.check_output(export)
+    if samples is not None and not export:
+        raise ValueError("--samples is the number of positions for --export, so give that too")
+    if export and samples is None and max_pieces is not None:
+        count = 2 * sum(file.entries for file in plan(rules, max_pieces, folder))
+        if count > MAX_EXPORT:
+            raise ValueError(f"{count:,} positions are too many for --export: give --samples")
     progress, start = common.show_progress(), time.perf_counter()
     if rules.size == 6 and max_pieces is None and not is_small(rules):
         if export:
@@ -123,14 +135,17 @@ def solve(
     figures, text = _contents(solution)
     figures |= {"positions": len(solution), "seconds": time.perf_counter() - start}
     paragraphs = [text]
-    if verify:
-        figures["verified"] = kingme.verify(solution, threads, progress)
-        paragraphs.append(f"All {figures['verified']:,} stored values agree with their successors.")
-    if fen or board in solution:
-        figures["position"], text = _position(solution, board)
+    with stops.Postponed() as stop:  # what is solved is printed, whatever becomes of the rest
+        if verify:
+            figures["verified"] = count = kingme.verify(solution, threads, progress)
+            paragraphs.append(f"All {count:,} stored values agree with their successors.")
+        if export:
+            arrays: dict[str, Any] = solution.export(samples)
+            with replacing(export) as file:
+                np.savez(file, **arrays)
+    if (fen and not stop.error) or board in solution:
+        with blaming("--fen"):
+            figures["position"], text = _position(solution, board)
         paragraphs.append(text)
-    if export:
-        arrays: dict[str, Any] = solution.export(samples)
-        with replacing(export) as file:
-            np.savez(file, **arrays)
     common.emit(as_json, figures, *paragraphs)
+    stop.reraise()

@@ -1,5 +1,6 @@
 """`kingme study`."""
 
+import itertools
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,11 @@ import click
 import kingme
 from kingme import Rules
 from kingme.cli import common
-from kingme.cli.train import settings_options, train
+from kingme.cli.blame import blaming
+from kingme.cli.settings import settings_options
+from kingme.cli.train import train
 from kingme.studies import grids
+from kingme.support import stops
 
 
 def _axis(context: click.Context, text: str) -> tuple[str, list[Any]]:
@@ -19,12 +23,32 @@ def _axis(context: click.Context, text: str) -> tuple[str, list[Any]]:
         if f"--{name.replace('_', '-')}" in option.opts and option.name in vars(
             kingme.learning.Settings()
         ):
-            if option.name in ("features", "weights"):
-                return option.name, [value.split("+") for value in values.split(",")]
+            if option.name == "seed":
+                raise ValueError("the number of seeds is --seeds")
+            if not values:
+                raise ValueError(f"give the values of {name}, as in {name}=A,B")
+            if option.callback:  # a list, with "+" between its items
+                lists = (value.replace("+", ",") for value in values.split(","))
+                return option.name, [option.callback(context, option, items) for items in lists]
             return option.name, [
                 option.type.convert(value, option, context) for value in values.split(",")
             ]
-    raise ValueError(f"--vary takes a setting of `kingme train` and its values, not {text!r}")
+    raise ValueError(f"{name!r} is no setting of `kingme train`")
+
+
+def _axes(context: click.Context, texts: tuple[str, ...]) -> dict[str, list[Any]]:
+    axes: dict[str, list[Any]] = {}
+    for text in texts:
+        with blaming(f"--vary {text}"):
+            name, values = _axis(context, text)
+        axes.setdefault(name, []).extend(values)
+    return axes
+
+
+def _default_output(resume: bool) -> Path:
+    """A new study-N, or the last one to go on with."""
+    new = next(n for n in itertools.count(1) if not Path(f"study-{n}").exists())
+    return Path(f"study-{max(new - resume, 1)}")
 
 
 @click.command()
@@ -58,20 +82,28 @@ def study(
     """Train a grid of settings over several seeds, and compare them against exact values.
 
     The default is the preset "representations" on 4x4. The table and the report go to the output
-    folder, which is a new one named study-N unless it is given.
+    folder, which is a new one named study-N unless it is given, or with --resume the last of those.
     """
-    axes = grids.expand(dict(_axis(context, text) for text in vary))
+    axes = grids.expand(_axes(context, vary))
     branches = grids.expand(preset or ([{}] if vary else "representations"))
     rules = rules or Rules(size=4)
-    if output is None and not settings["resume"]:
-        output = next(path for n in range(1, 10**6) if not (path := Path(f"study-{n}")).exists())
-    result = kingme.study(
-        [branch | point for branch in branches for point in axes],
-        rules,
-        solution=common.ground_truth(rules, max_pieces, folder, settings["threads"]),
-        output=output,
-        progress=common.show_progress(),
-        **common.given(settings),
-    )
-    figures = {"branches": result.summary(), "refused": result.refused, "output": str(output)}
-    common.emit(as_json, figures, result, f"Wrote results.csv and report.html in {output}")
+    output = output or _default_output(settings["resume"])
+    common.check_output(output=output)
+    solution = common.ground_truth(rules, max_pieces, folder, settings["threads"])
+    result = None
+    with stops.Postponed() as stop:
+        result = kingme.study(
+            [branch | point for branch in branches for point in axes],
+            rules,
+            solution=solution,
+            output=output,
+            progress=common.show_progress(),
+            **common.given(settings),
+        )
+    if isinstance(stop.error, ValueError) and str(stop.error).partition(" ")[0] in axes[0]:
+        vars(stop.error)["option"] = "--vary"
+    if result := getattr(stop.error, "study", result):
+        figures = {"branches": result.summary(), "refused": result.refused, "output": str(output)}
+        figures |= {"stopped": True} if stop.error else {}
+        common.emit(as_json, figures, result, f"Wrote results.csv and report.html in {output}")
+    stop.reraise()

@@ -1,5 +1,6 @@
 """`kingme train`."""
 
+import contextlib
 import itertools
 import time
 from pathlib import Path
@@ -11,73 +12,19 @@ import kingme
 from kingme import Model, Rules, Run
 from kingme.arena import opening_files
 from kingme.cli import common
-from kingme.learning.critic import ENDINGS, SUCCESSORS
-from kingme.learning.generalizer import ORDERS, STEPS
-from kingme.learning.modules import CRITICS, GENERALIZERS, STARTS
-from kingme.learning.run import TrainingInterrupted
-from kingme.learning.settings import EXPERIENCES
+from kingme.cli.blame import blaming
+from kingme.cli.settings import settings_options
+from kingme.learning import manifest
+from kingme.learning.generalizer import DivergenceError
 from kingme.models.linear import material
-from kingme.models.model import TARGETS
-from kingme.models.storage import KINDS
 from kingme.reports.run_figure import write_report
 from kingme.solver.entry import SMALL_TABLES
 from kingme.solver.whole_game import is_small
-from kingme.support import extras
+from kingme.support import extras, stops
+from kingme.support.destinations import Destinations
+from kingme.support.folder import LATEST, MANIFEST, Folder
 
 _BASELINE_GAMES = 400
-
-
-def _words(context: click.Context, option: click.Parameter, text: str | None) -> list[str] | None:
-    return None if text is None else text.replace(",", " ").split()
-
-
-def _choice(*names: str, of: Any, help: str) -> common.Decorator:
-    return click.option(*names, type=click.Choice(list(of), case_sensitive=False), help=help)
-
-
-settings_options = common.options(
-    _choice("--model", of=KINDS, help="The representation.  [default: linear]"),
-    _choice("--target", of=TARGETS, help="Learn values, or moves.  [default: value]"),
-    click.option("--features", callback=_words, help="Feature names, with commas between."),
-    click.option("--weights", callback=_words, help="Starting weights, w0 first, with commas."),
-    click.option("--textbook", is_flag=True, default=None, help="Use the rule exactly as taught."),
-    click.option("--symmetric/--no-symmetric", default=None, help="Tie the two colours' weights."),
-    click.option("--games", type=int, help="Stop after this many games."),
-    click.option("--seconds", type=float, help="Stop after this long."),
-    click.option("--round-games", type=int, help="Games between updates."),
-    click.option("--overlap/--no-overlap", default=None, help="Play while learning."),
-    _choice(
-        "--experiment-generator",
-        "--starts",
-        of=STARTS,
-        help="Where games start.",
-    ),
-    _choice("--experience", of=EXPERIENCES, help="[default: self-play]"),
-    click.option("--expert", help='"solver", "champion", "material", "random" or a model file.'),
-    click.option("--teacher", help='"solver", or a PDN file.'),
-    click.option("--noise", type=float, help="The share of a teacher's labels that are random."),
-    click.option("--depth", type=int, help="Search depth in training games."),
-    click.option("--nodes", type=int, help="Search nodes a move in training games."),
-    click.option("--exploration", type=float, help="The chance of a random move."),
-    click.option("--extensions/--no-extensions", default=None, help="Search as the engine does."),
-    click.option("--patience", type=int, help="Quiet plies after which a game is left."),
-    click.option("--resign", type=float, help="The value beyond which a game is left."),
-    _choice("--critic", of=CRITICS, help="What gives the training values."),
-    _choice("--successor", of=SUCCESSORS, help="The textbook critic's Successor(b)."),
-    _choice("--ending", of=ENDINGS, help="The textbook critic's target where the game ends."),
-    click.option("--lam", type=float, help="The lambda of TD(lambda)."),
-    click.option("--discount", type=float, help="What a value keeps for each ply ahead."),
-    click.option("--quiet/--no-quiet", default=None, help="Leave out boards with a capture."),
-    _choice("--generalizer", "--algorithm", of=GENERALIZERS, help="The learning algorithm."),
-    click.option("--rate", type=float, help="The learning rate."),
-    _choice("--steps", of=STEPS, help="How LMS sizes its steps."),
-    _choice("--order", of=ORDERS, help="The order of LMS's examples."),
-    click.option("--batch", type=int, help="Examples in each update."),
-    click.option("--decay", type=float, help="The share of the rate that is gone by the end."),
-    click.option("--reuse", type=float, help="How often the network sees each example."),
-    click.option("--memory", type=int, help="The most examples that the generalizer keeps."),
-    click.option("--leaves", type=int, help="The most rules of a tree."),
-)
 
 
 def _summary(run: Run) -> str:
@@ -122,6 +69,27 @@ def _check(
     ]
 
 
+def _figures(run: Run) -> dict[str, Any]:
+    last = vars(run.history[-1])
+    figures = {"model": run.evaluator.kind, "seed": run.settings.seed}
+    return figures | {name: last[name] for name in ("games", "examples", "seconds", "weights")}
+
+
+def _keep(model: Model, saved: Path | None, output: Path | None, stop: BaseException) -> None:
+    """After a stop or an error, the model must be in some file, and the message says which."""
+    if saved is None and output is not None:
+        with contextlib.suppress(OSError, ValueError):
+            if (kingme.load(output / LATEST).weights.tobytes()) == model.weights.tobytes():
+                saved = output / LATEST
+    try:
+        if saved is None:
+            names = (Path(f"interrupted-{n}.model") for n in itertools.count(1))
+            Destinations([]).write(saved := next(p for p in names if not p.exists()), model.save)
+        stop.add_note(f"The model so far is in {saved}")
+    except OSError as error:
+        stop.add_note(f"The model so far is not saved: {error}")
+
+
 @click.command()
 @common.rules_options
 @settings_options
@@ -154,41 +122,72 @@ def train(
 
     Settings that are left out have defaults that suit the model and the board.
     """
-    common.check_output(save, report, pdn_path)
+    output, resume, threads = settings["output"], settings["resume"], settings["threads"]
+    # Whether a resumed run may go on with a file of games is for `kingme.train` to say.
+    destinations = Destinations([save, report, pdn_path], output, resume, [pdn_path] * resume)
     if report:
         extras.require("matplotlib", "a report")
     if start is not None:
         if settings["model"]:
             raise ValueError("--from gives the kind of model, so leave out --model")
-        settings["model"] = kingme.load(start, rules)
+        with blaming("--from"):
+            settings["model"] = kingme.load(start, rules)
         rules = settings["model"].rules
     if boards is not None:
         if settings["experiment_generator"]:
             raise ValueError("--boards takes the place of --starts")
-        settings["experiment_generator"] = opening_files.read(boards, rules)
-    try:
+        with blaming("--boards"):
+            settings["experiment_generator"] = opening_files.read(
+                boards, rules or _resumed_rules(output, resume)
+            )
+    solution, solving = None, time.process_time()
+    if check or report:  # before training, since the cache may be unwritable
+        solution = common.ground_truth(
+            rules or _resumed_rules(output, resume), None, folder, threads
+        )
+    solving = time.process_time() - solving
+
+    with stops.Postponed() as training:
         run = kingme.train(
             rules, pdn=pdn_path, progress=common.show_progress(), **common.given(settings)
         )
-    except TrainingInterrupted as stop:
-        if not settings["output"] and stop.run.history:
-            names = (Path(f"interrupted-{n}.model") for n in itertools.count(1))
-            stop.run.evaluator.save(kept := save or next(p for p in names if not p.exists()))
-            click.echo(common.printable(f"The model so far is in {kept}"), err=True)
-        raise
-    if save:
-        run.evaluator.save(save)
+    if stop := training.error:
+        so_far = getattr(stop, "run", None)
+        # Weights on their way to overflow are not worth a file that would bar the next try.
+        if so_far is None or not so_far.history or isinstance(stop, DivergenceError):
+            raise stop
+        run = so_far
+    figures = _figures(run) | {"cpu_seconds": time.process_time() - solving}
+    paragraphs: list[object] = [_summary(run)]
 
-    figures: dict[str, Any] = {"model": run.evaluator.kind, "seed": run.settings.seed}
-    figures |= {
-        name: getattr(run.history[-1], name) for name in ("games", "examples", "seconds", "weights")
-    }
-    figures["cpu_seconds"] = time.process_time()
-    paragraphs: list[object] = [_summary(run), save and f"Saved to {save}"]
-    if check or report:
-        solution = common.ground_truth(run.evaluator.rules, None, folder, settings["threads"])
-        measured, texts = _check(run.evaluator, solution, settings["threads"])
-        figures, paragraphs = figures | measured, paragraphs + texts
-    if report:
-        write_report(report, run, solution, "\n\n".join(str(text) for text in paragraphs if text))
-    common.emit(as_json, figures, *paragraphs)
+    saved = None
+    with stops.Postponed() as finishing:
+        destinations.write(save, run.evaluator.save)
+        saved = save
+        paragraphs.append(save and f"Saved to {save}")
+        if solution is not None and not stop:
+            measured, texts = _check(run.evaluator, solution, threads)
+            figures, paragraphs = figures | measured, paragraphs + texts
+    if stop and isinstance(finishing.error, Exception):
+        stop.add_note(str(finishing.error))
+    if stop := stop or finishing.error:
+        figures["stopped"] = True
+        _keep(run.evaluator, saved, output, stop)
+    with stops.Postponed() as reporting:  # plots take seconds, so a stop here gives them up
+        common.emit(as_json, figures, *paragraphs)
+        if report:
+            write_report(report, run, solution, "\n\n".join(str(x) for x in paragraphs if x))
+            destinations.adopt(report)
+    if reporting.error and not stop:
+        _keep(run.evaluator, saved, output, stop := reporting.error)
+    if stop and reporting.error and report:
+        stop.add_note("The report is not written")
+    if stop:
+        raise stop
+
+
+def _resumed_rules(output: Path | None, resume: bool) -> Rules:
+    """The rules of the run being resumed, or the default if there is none."""
+    if not resume or output is None or not (output / MANIFEST).exists():
+        return Rules()
+    return manifest.recorded(Folder(output, "run", resume=True))[0]
