@@ -119,6 +119,21 @@ def test_the_longest_jump():
     assert longest == 9
 
 
+@pytest.mark.parametrize(
+    "text", ["11\u201315", "11\u201415!", "1. 11-15?!", "K11-15*,", "c3-d4", "C3D4", "f6-e5"]
+)
+def test_spellings_of_a_move(text):
+    assert str(Board().parse_move(text)) == "11-15"
+
+
+def test_algebraic_squares():
+    assert Board("B:Wb8:Ba1").fen() == "B:W32:B4"  # men cannot stand so with White below
+    assert str(Board("W:Wa3,c3:Bb6").parse_move("c3-d4")) == "22-18"
+    assert Board("W:Wa1:Bd4", Rules(size=4)).fen() == "W:W7:B2"
+    with pytest.raises(kingme.AmbiguousMoveError):
+        Board("B:W5:BK11,K22").push("c3-d4")
+
+
 def test_move_texts():
     with pytest.raises(kingme.AmbiguousMoveError, match=r"2x9x18, 2x11x18"):
         Board("B:W6,7,14,15:B2").push("2x18")
@@ -137,7 +152,16 @@ def test_move_texts():
 
 
 @pytest.mark.parametrize(
-    "fen", ["W:W21-23,K5:B1", "w:b1:wk5,21,22,23.", " W : W 21 - 23 , K05 , : B1\r\n"]
+    "fen",
+    [
+        "W:W21-23,K5:B1",
+        "w:b1:wk5,21,22,23.",
+        " W : W 21 - 23 , K05 , : B1\r\n",
+        '[FEN "W:W21-23,K5:B1"]',
+        "“W:W21\u201323,K5:R1”",
+        "W:W21-23,K5:B1:H0:F1",
+        "W:Wa3,c3,e3,Ka7:Bb8",
+    ],
 )
 def test_spellings_of_a_fen(fen):
     assert Board(fen).fen() == "W:WK5,21,22,23:B1"
@@ -154,6 +178,8 @@ def test_spellings_of_a_fen(fen):
         ("X:W5:B1", "expected B or W"),
         ("B:W5:W6", "one colour twice"),
         ("B:W9-5:B1", "backwards"),
+        ("B:Wa2:Bb6", "a2 is a light square"),
+        ("B:W5:B1:H", "expected a number"),
         ("B:W5 6:B1", "at '6:B1'"),
         ("B:W5:B1\x1b[2J", r"'\?\[2J'"),
         ("B" * 2000, "longer than"),

@@ -1,17 +1,19 @@
 #include "board/fen.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "board/errors.hpp"
 #include "board/packed.hpp"
 #include "board/scanner.hpp"
+#include "board/square_names.hpp"
 
 namespace kingme {
 namespace {
 
 Side read_colour(Scanner& text) {
-    if (text.take('B')) {
+    if (text.take('B') || text.take('R')) { // red
         return black;
     }
     if (!text.take('W')) {
@@ -20,11 +22,13 @@ Side read_colour(Scanner& text) {
     return white;
 }
 
-void read_pieces(Scanner& text, const Rules& rules, std::uint32_t& pieces, Packed& packed) {
-    while (text.at_digit() || text.peek() == 'K') {
+void read_pieces(Scanner& text, const Rules& rules, Side bottom, std::uint32_t& pieces,
+                 Packed& packed) {
+    while (text.at_digit() || text.peek() == 'K' || at_algebraic_square(text)) {
         const bool king = text.take('K');
-        const int first = text.square(rules.square_count());
-        const int last = text.take('-') ? text.square(rules.square_count()) : first;
+        const bool numbered = text.at_digit();
+        const int first = read_square(text, rules, bottom);
+        const int last = numbered && text.take('-') ? read_square(text, rules, bottom) : first;
         if (last < first) {
             throw std::invalid_argument("the range " + std::to_string(first) + "-" +
                                         std::to_string(last) + " runs backwards");
@@ -44,7 +48,10 @@ void read_pieces(Scanner& text, const Rules& rules, std::uint32_t& pieces, Packe
     }
 }
 
-Position read_position(Scanner text, const Rules& rules) {
+Position read_position(Scanner text, const Rules& rules, Side bottom) {
+    text.skip_any("[\"'");
+    text.take_word("FEN");
+    text.skip_any(":\"'");
     Packed packed{0, 0, 0, read_colour(text)};
     std::array<bool, 2> listed{};
     for (int field = 0; field < 2; ++field) {
@@ -55,9 +62,15 @@ Position read_position(Scanner text, const Rules& rules) {
         if (std::exchange(listed[colour], true)) {
             throw std::invalid_argument("it lists one colour twice");
         }
-        read_pieces(text, rules, colour == black ? packed.blacks : packed.whites, packed);
+        read_pieces(text, rules, bottom, colour == black ? packed.blacks : packed.whites, packed);
     }
-    text.take('.');
+    // lidraughts adds a half-move clock and a move number.
+    while (text.take_word(":H") || text.take_word(":F")) {
+        if (text.digits().empty()) {
+            text.expected("a number");
+        }
+    }
+    text.skip_any(".\"']");
     if (!text.at_end()) {
         text.expected("nothing more");
     }
@@ -67,11 +80,20 @@ Position read_position(Scanner text, const Rules& rules) {
 } // namespace
 
 Position parse_fen(std::string_view fen, const Rules& rules) {
-    try {
-        return read_position(Scanner(fen), rules);
-    } catch (const std::invalid_argument& error) {
-        throw InvalidFen("invalid FEN " + quoted(fen) + ": " + error.what());
+    std::string cause;
+    // Ranks count from White's side, unless the men can only stand so from Black's.
+    for (const Side bottom : {white, black}) {
+        try {
+            return read_position(Scanner(fen), rules, bottom);
+        } catch (const std::invalid_argument& error) {
+            cause = bottom == white ? error.what() : cause;
+        }
     }
+    constexpr int chess_rank_separators = 7;
+    if (std::ranges::count(fen, '/') == chess_rank_separators) {
+        cause = "this is a chess position, not English checkers";
+    }
+    throw InvalidFen("invalid FEN " + quoted(fen) + ": " + cause);
 }
 
 std::string write_fen(const Position& position, const Rules& rules) {

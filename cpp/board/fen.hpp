@@ -8,7 +8,8 @@
 
 namespace kingme {
 
-// Letter case, white space, the order of the colours and a final dot do not matter.
+// Letter case, white space, the order of the colours, a final dot, lidraughts' counters, and quotes
+// or a whole tag around it do not matter. R (red) is Black. Squares may be algebraic.
 Position parse_fen(std::string_view fen, const Rules& rules);
 
 std::string write_fen(const Position& position, const Rules& rules);

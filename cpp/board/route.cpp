@@ -7,20 +7,35 @@
 #include "board/fen.hpp"
 #include "board/movegen.hpp"
 #include "board/scanner.hpp"
+#include "board/square_names.hpp"
 
 namespace kingme {
 namespace {
 
-Route read_squares(std::string_view text, const Rules& rules) try {
+// Such as "12." or "12...".
+void skip_move_number(Scanner& text) {
+    Scanner ahead = text;
+    if (!ahead.digits().empty() && ahead.peek() == '.') {
+        ahead.skip_any(".");
+        text = ahead;
+    }
+}
+
+Route read_squares(std::string_view text, const Rules& rules, Side bottom) try {
     Scanner scanner(text);
+    skip_move_number(scanner);
+    scanner.take('*');
     Route route;
-    while (route.length == 0 || scanner.take('-') || scanner.take('X') || scanner.take(':')) {
+    while (route.length == 0 || scanner.take('-') || scanner.take('X') || scanner.take(':') ||
+           at_algebraic_square(scanner)) {
         if (route.length == Route::max_length) {
             throw std::invalid_argument("it has too many squares");
         }
+        scanner.take('K');
         route.squares[route.length++] =
-            static_cast<std::uint8_t>(scanner.square(rules.square_count()));
+            static_cast<std::uint8_t>(read_square(scanner, rules, bottom));
     }
+    scanner.skip_any("!?*().,;");
     if (route.length < 2 || !scanner.at_end()) {
         scanner.expected("'-' or 'x' and a square");
     }
@@ -56,9 +71,7 @@ std::string ambiguity(std::string_view text, const std::vector<Move>& moves, con
         (moves.empty() ? ": the game is over" : ": the legal moves are " + list_of(moves, rules)));
 }
 
-std::vector<Move> matching_moves(std::string_view text, const Position& position,
-                                 const Rules& rules) {
-    const Route given = read_squares(text, rules);
+std::vector<Move> matching_moves(const Route& given, const Position& position, const Rules& rules) {
     std::vector<Move> matches;
     for (const Move move : legal_moves(position, rules)) {
         if (rules.square_of(move.from()) != given.squares[0]) {
@@ -83,9 +96,10 @@ struct Reading {
 
 // Extends each reading by every move that `text` may mean there. If it throws, none has changed.
 void read_on(std::vector<Reading>& readings, std::string_view text, const Rules& rules) {
+    const Route given = read_squares(text, rules, white);
     std::vector<Reading> longer;
     for (Reading& reading : readings) {
-        const std::vector<Move> matches = matching_moves(text, reading.position, rules);
+        const std::vector<Move> matches = matching_moves(given, reading.position, rules);
         for (const Move move : matches) {
             // The last match takes the moves over, so that a long line is not copied at each ply.
             longer.push_back(
@@ -129,7 +143,16 @@ std::string Route::text() const {
 }
 
 Move parse_move(std::string_view text, const Position& position, const Rules& rules) {
-    const std::vector<Move> matches = matching_moves(text, position, rules);
+    const Route given = read_squares(text, rules, white);
+    std::vector<Move> matches = matching_moves(given, position, rules);
+    // A move on its own does not say from which side its ranks count.
+    if (text.find_first_of("abcdefghABCDEFGH") != std::string_view::npos) {
+        for (const Move move : matching_moves(read_squares(text, rules, black), position, rules)) {
+            if (std::ranges::find(matches, move) == matches.end()) {
+                matches.push_back(move);
+            }
+        }
+    }
     if (matches.empty()) {
         reject_move(text, position, rules);
     }

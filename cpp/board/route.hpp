@@ -26,8 +26,8 @@ struct Route {
 };
 
 // The one legal move that `text` means. Squares decide, not the signs between them, and a capture
-// may leave out landings unless its squares are also the whole of another move. Throws the errors
-// of errors.hpp.
+// may leave out landings unless its squares are also the whole of another move. Algebraic ranks
+// count from whichever side makes the move legal. Throws the errors of errors.hpp.
 Move parse_move(std::string_view text, const Position& position, const Rules& rules);
 
 // As much of a line as is certain, and why the rest is not.
@@ -38,6 +38,7 @@ struct Resolved {
 };
 
 // Reads a line of moves. Later moves settle what an ambiguous one meant, where they can.
+// Algebraic ranks count from White's side.
 Resolved resolve_line(const std::vector<std::string>& texts, const Position& start,
                       const Rules& rules);
 
