@@ -5,14 +5,28 @@ from pathlib import Path
 
 from kingme import pdn
 from kingme._core import Board, Rules
+from kingme.pdn import notation, spellings
 from kingme.support.files import as_text
 from kingme.support.types import PathLike
 
 MAX_FILE_BYTES = 1 << 24
 _MAX_LINE = 5000
-_FEN = re.compile(r"\b[BW] ?: ?[BW][-\dK, ]*: ?[BW](?: ?,? ?K?\d+(?:-\d+)?)*", re.IGNORECASE)
-_MOVE = re.compile(r"(?<![\w-])\d\d?(?:[-x]\d\d?)+(?![\w-])", re.IGNORECASE)
+_FEN = re.compile(spellings.FEN)
+_MOVE = re.compile(
+    rf"(?<![\w:/-])K?(?!{spellings.RESULT})"
+    rf"(\d\d?(?:(?:[-xX]| [-xX] )\d\d?)+|{spellings.ALGEBRAIC_MOVE})(?![\w:/-])"
+)
+# What may stand between two moves: move numbers, marks and the signs that part columns.
+_BETWEEN = re.compile(rf"(?:{spellings.MOVE_NUMBER}|[\s,;|\"'!?*.()])*+")
+# What a spreadsheet makes of a move in a cell of its own.
+_DATE = re.compile(
+    r"(?<![\w-])(?:\d\d?-{0}|{0}-\d\d?)(?![\w-])".format(
+        "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+    )
+)
 _COMMENT = re.compile(r"\s*#(?![A-Z]{2}|N/A)")  # but not a spreadsheet's #REF! in another column
+_RESULT = re.compile(rf"(?<![\w-]){spellings.RESULT}")
+_REMARK = re.compile(r"\{[^}]*\}|(?<=\s)#\s.*")
 _BARRED = re.compile(r"\bbarred\b", re.IGNORECASE)
 
 
@@ -28,7 +42,7 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
         raise ValueError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for openings")
     boards = []
     with as_text(Path(path).open("rb")) as file:
-        text = pdn.tokens.plain_signs(file.read())
+        text = spellings.plain_signs(file.read())
     for number, line in enumerate(text.splitlines(), 1):
         if _COMMENT.match(line) or _BARRED.search(line) or not re.search(r"\w", line):
             continue
@@ -49,6 +63,16 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
 def _opening(line: str, rules: Rules | None) -> Board | None:
     if len(line) > _MAX_LINE:
         raise ValueError(f"it is longer than {_MAX_LINE} characters")
+    line = _REMARK.sub(" ", line.replace("\xa0", " "))
     fen = _FEN.search(line)
-    moves = _MOVE.findall(line, fen.end() if fen else 0)
-    return Board(fen[0] if fen else None, rules, moves) if fen or moves else None
+    parts = _MOVE.split(line[fen.end() if fen else 0 :])
+    moves, gaps = parts[1::2], parts[::2]
+    if fen and (_MOVE.search(line, 0, fen.start()) or _FEN.search(line, fen.end())):
+        raise ValueError("expected one FEN, and any moves after it")
+    for gap in gaps[1:-1]:
+        if not _BETWEEN.fullmatch(gap):
+            raise ValueError(f"expected a move, not {gap.strip()[:60]!r}: put remarks after a #")
+    for gap in (gaps[0], gaps[-1]):
+        if slip := spellings.BROKEN_MOVE.search(_RESULT.sub("", gap)) or _DATE.search(gap):
+            raise ValueError(f"expected a move such as 11-15, not {slip[0]!r}")
+    return notation.play(fen[0] if fen else None, rules or Rules(), moves) if fen or moves else None

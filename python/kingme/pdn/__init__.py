@@ -1,8 +1,7 @@
 """Portable Draughts Notation 3.0, for English checkers."""
 
-from kingme.pdn import tokens
 from kingme.pdn.game import Game, Line, Note, PdnError, Problem
 from kingme.pdn.reader import read
 from kingme.pdn.writer import dumps, write
 
-__all__ = ["Game", "Line", "Note", "PdnError", "Problem", "dumps", "read", "tokens", "write"]
+__all__ = ["Game", "Line", "Note", "PdnError", "Problem", "dumps", "read", "write"]

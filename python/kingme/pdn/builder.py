@@ -1,83 +1,128 @@
 """Makes one game of its tokens, with every move checked."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from kingme import _core
 from kingme._core import Board, Rules
-from kingme.pdn import variants
-from kingme.pdn.game import Game, Line, Note, Problem
-from kingme.pdn.tokens import ALGEBRAIC, MOVE, Token
+from kingme.pdn import notation, spellings, tags, variants
+from kingme.pdn.draft import Draft, first_doubt, read_line
+from kingme.pdn.game import VALUES, Game, Line, Problem
+from kingme.pdn.tokens import Token
 
-_SPELLINGS = {name.lower(): name for name in ("FEN", "SetUp", "GameType", "RuleOptions")}
-_SPELLINGS |= {
-    name.lower(): name for name in ("Event", "Site", "Date", "Round", "Black", "White", "Result")
+_STANDARD = Rules()
+_FAULTS = {
+    "bad_tag": "malformed tag {!r}",
+    "close": "{!r} closes a parenthesis, but none is open",
+    "piece_list": '{!r} looks like a set-up: write it as a tag such as [FEN "B:W21,K22:B9,10"]',
 }
-_FORCED_MOVE_NAG = 7
 
 
-@dataclass
-class _Draft:
-    """A line as it is written, before its moves are checked."""
-
-    texts: list[str] = field(default_factory=list)
-    runs: list[Token] = field(default_factory=list)
-    notes: dict[int, Note] = field(default_factory=dict)
-    branches: list[tuple[int, _Draft]] = field(default_factory=list)
-    written: list[str] = field(default_factory=list)
-    is_prose: bool = False
-
-    @property
-    def note(self) -> Note:
-        return self.notes.setdefault(len(self.texts), Note())
-
-    def comment(self, text: str) -> None:
-        if text := " ".join(text.split()):
-            self.note.comments.append(text)
-
-    def line_of(self, ply: int) -> int:
-        lines = (
-            run.line + run.text.count("\n", 0, move.start())
-            for run in self.runs
-            for move in MOVE.finditer(run.text)
-        )
-        return list(lines)[ply]
-
-
-def build_game(tokens: list[Token], rules: Rules) -> Game:
-    game = Game(rules=rules)
-    lines = {}
+def build_game(tokens: list[Token], rules: Rules | None) -> Game:
+    """`rules` are the caller's, for a game whose tags name none."""
+    game = Game(rules=rules or _STANDARD)
+    lines, body = {}, []
     for token in tokens:
         if token.kind == "tag":
-            name, strict, loose = token.match.group("name", "strict", "loose")
-            name = _SPELLINGS.get(name.lower(), name[0].upper() + name[1:])
-            game.tags[name] = (loose if strict is None else strict).replace('\\"', '"')
-            lines[name] = token.line
-    draft = _read_line(iter(tokens), game, None)
-    if not game.tags.get("FEN", "").strip():
-        game.tags.pop("FEN", None)
-    blamed = "GameType"
+            name, value = tags.read(token.match)
+            game.tags[name], lines[name] = value, token.line
+        else:
+            body.append(token)
+    draft = read_line(iter(body), game.errors, None)
+    _read_others(draft, game, lines)
+    if doubt := first_doubt(draft):
+        del draft.texts[doubt[0] :]
+        game.errors.append(doubt[1])
+
+    is_named = bool(game.tags.get("GameType", "").strip())
+    blamed = "Variant"
     try:
-        if game.tags.get("GameType", "").strip():
+        is_online = variants.names_english(game.tags)
+        blamed = "GameType"
+        if is_named:
             game.rules = variants.rules_of(game.tags)
         else:
-            game.tags |= variants.tags_of(rules)
+            game.tags |= variants.tags_of(game.rules)
         blamed = "FEN"
-        board = game.start()
+        board, black_below = _start(game, draft.texts, is_online)
     except ValueError as error:
         game.errors.append(Problem(lines.get(blamed, tokens[0].line), _with_hint(str(error))))
-        return game
-    if "FEN" in game.tags:
-        game.tags["FEN"] = board.fen()
-    _check(draft, board, game, game.errors)
+    else:
+        _check(draft, board, game, game.errors, black_below)
+        if not (is_named or is_online or rules or game.errors):
+            _refuse_algebraic(draft, game)
     game.errors.sort(key=lambda problem: problem.line)
     return game
+
+
+def _refuse_algebraic(draft: Draft, game: Game) -> None:
+    """Most algebraic games are not English, and their results are from White's side."""
+    if notation.is_algebraic(draft.texts):
+        message = (
+            f"{max(draft.texts)!r} may be a move of another game, such as Russian draughts: "
+            'if it is English checkers, add the tag [GameType "21"]'
+        )
+        game.errors.append(Problem(draft.line_of(0), message))
+        game.moves, game.notes = [], {}
+
+
+def _read_others(draft: Draft, game: Game, lines: dict[str, int]) -> None:
+    """Takes the set-up and the result from wherever they are written."""
+    if not game.tags.get("FEN", "").strip():
+        game.tags.pop("FEN", None)
+        for name in ("SetUp", "Position"):
+            if name in game.tags and re.match(spellings.FEN, game.tags[name]):
+                game.tags["FEN"], lines["FEN"] = game.tags[name], lines[name]
+    if stated := game.tags.get("Result"):
+        game.tags["Result"] = spellings.standard_result(stated) or stated
+    closing = []
+    for index, token in draft.others:
+        if token.kind == "result":
+            _set_result(game, token.text, token.line)
+        elif token.kind == "setup":
+            game.tags["FEN"] = token.match["fen"] or token.match["bare_fen"]
+            lines["FEN"] = token.line
+        elif token.kind in _FAULTS:
+            game.errors.append(Problem(token.line, _FAULTS[token.kind].format(token.text[:60])))
+        elif token.kind == "word" and index == len(draft.texts):
+            closing.append(token)
+    if closing and closing[0].text[0].isalpha():  # such as "Drawn." or "White wins"
+        _set_result(game, " ".join(word.text for word in closing), closing[0].line)
+
+
+def _set_result(game: Game, text: str, line: int) -> None:
+    if not (result := spellings.standard_result(text)):
+        return
+    stated = game.tags.get("Result", "").strip()
+    if stated in ("", "*", "?"):
+        game.tags["Result"] = result
+    elif VALUES.get(stated, stated) != VALUES.get(result, result):
+        message = f"the result is given both as {stated[:30]!r} and as {text!r}"
+        game.errors.append(Problem(line, message))
+
+
+def _start(game: Game, texts: list[str], is_online: bool) -> tuple[Board, bool]:
+    """The first board, and whether Black's back row is rank 1. Normalises the FEN tag."""
+    fen = game.tags.get("FEN")
+    if notation.is_algebraic(texts) or (fen and notation.is_algebraic_fen(fen)):
+        board, black_below = notation.orient(fen, game.rules, texts)
+        if fen and is_online and not black_below:
+            # The site calls its first mover White, and gives results from that side.
+            board, black_below = notation.with_colours_swapped(board), True
+            sides = {"Black": "White", "White": "Black"}
+            game.tags = {sides.get(name, name): value for name, value in game.tags.items()}
+    else:
+        board, black_below = Board(fen, game.rules), False
+    if fen:
+        game.tags["FEN"] = board.fen()
+    return board, black_below
 
 
 def _with_hint(message: str) -> str:
     if re.search(r"square 0?(3[3-9]|4[0-9]|50) is not on the board", message):
         return f"{message} (this may be international draughts, not English checkers)"
+    if "is a light square" in message:
+        return f"{message} (this may be chess, not English checkers)"
+    if re.search(r"illegal move '[a-h]", message):
+        return f"{message} (this may be another game, such as Russian draughts)"
     if re.match(r"ply 1: illegal move '[23][0-9]-", message) and Board().fen() in message:
         return (
             f"White moves first, as in international draughts and not English checkers: {message}"
@@ -85,92 +130,42 @@ def _with_hint(message: str) -> str:
     return message
 
 
-def _read_line(tokens: Iterator[Token], game: Game, opening: Token | None) -> _Draft:
-    """Up to the parenthesis that closes `opening`, or else to the end."""
-    draft, after_word = _Draft(), False
-    for token in tokens:
-        kind, text = token.kind, token.text
-        if kind == "close" and opening:
-            return draft
-        if kind == "open":
-            text = _branch(draft, _read_line(tokens, game, token))
-        elif kind == "moves":
-            draft.texts += MOVE.findall(text)
-            draft.runs.append(token)
-        elif kind == "comment":
-            draft.comment(text[1:].removesuffix("}"))
-            if not text.endswith("}"):
-                game.errors.append(Problem(token.line, "a comment is never closed"))
-        elif kind == "mark":
-            draft.note.mark = text.strip("()") if draft.note.mark else text
-        elif kind == "nag":
-            draft.note.nags.append(_FORCED_MOVE_NAG if text == "*" else int(text[1:]))
-        elif opening:
-            draft.is_prose = True
-        elif kind != "tag":
-            _outside_parentheses(token, draft, game, after_word)
-        after_word = kind == "word"
-        if opening:
-            draft.written.append(token.match[0].removesuffix(token.text) + text)
-    if opening:
-        game.errors.append(Problem(opening.line, "a parenthesis is never closed"))
-    return draft
+def _check(
+    draft: Draft, board: Board, line: Line, errors: list[Problem], black_below: bool
+) -> bool:
+    """Fills `line` with the moves from `board` on, and says whether it has them all."""
+    line.moves, failed_at, error, plies = notation.read_moves(board, draft.texts, black_below)
 
+    def ply_of(index: int) -> int:
+        return plies[index] if plies and index < len(plies) else index
 
-def _branch(draft: _Draft, inner: _Draft) -> str:
-    """Parentheses hold a variation, or else prose, even if that mentions moves and results."""
-    written = "".join(inner.written)
-    if inner.is_prose or not inner.texts:
-        draft.comment(written.replace("{", "").replace("}", ""))
-    else:
-        draft.branches.append((len(draft.texts), inner))
-    return f"({written})"
-
-
-def _outside_parentheses(token: Token, draft: _Draft, game: Game, after_word: bool) -> None:
-    kind, text = token.kind, token.text
-    problem = None
-    if kind == "result" and game.tags.get("Result", "").strip() in ("", "*", "?"):
-        game.tags["Result"] = "".join(text.split()).replace("½", "1/2")
-    elif kind == "setup":
-        game.tags["FEN"] = token.match["fen"]
-    elif kind == "bad_tag":
-        problem = f"malformed tag {text[:60]!r}"
-    elif kind == "close":
-        problem = "a parenthesis closes, but none is open"
-    elif kind == "word" and ALGEBRAIC.match(text):
-        problem = (
-            None
-            if game.errors
-            else f"{text[:20]!r} is a move of another game, such as Russian draughts"
-        )
-    elif kind == "word" and after_word and draft.note.comments:
-        draft.note.comments[-1] += f" {text.replace('}', ')')}"
-    elif kind == "word" and not text.strip(".").isdigit():  # a bare number is a move number
-        draft.comment(text.replace("}", ")"))
-    if problem:
-        game.errors.append(Problem(token.line, problem))
-
-
-def _check(draft: _Draft, board: Board, line: Line, errors: list[Problem]) -> None:
-    """Fills `line` with the moves from `board` on."""
-    line.moves, failed_at, error = _core.resolve_line(board, draft.texts)
+    for index, note in draft.notes.items():
+        if index > len(draft.texts) or (ply := ply_of(index)) > len(line.moves):
+            continue
+        if (earlier := line.notes.setdefault(ply, note)) is not note:  # of an earlier hop
+            earlier.mark = note.mark or earlier.mark
+            earlier.nags += note.nags
+            earlier.comments += note.comments
     if error:
-        errors.append(
-            Problem(draft.line_of(failed_at), _with_hint(f"ply {failed_at + 1}: {error}"))
-        )
-    line.notes = {ply: note for ply, note in draft.notes.items() if ply <= len(line.moves)}
+        message = f"ply {ply_of(failed_at) + 1}: {error}"
+        if isinstance(line, Game):
+            errors.append(Problem(draft.line_of(failed_at), _with_hint(message)))
+        else:
+            message = f"in the variation ({draft.as_comment[:40]}), {message}"
+            errors.append(Problem(draft.line_of(failed_at), message, in_variation=True))
     made = 0
-    for ply, inner in draft.branches:
+    for index, inner in draft.branches:
         # A variation that comes before any move is another first move.
-        if (ply := max(ply, 1)) > len(line.moves):
-            if not error:
-                line.note(0).comments.append(
-                    " ".join("".join(inner.written).replace("}", ")").split())
-                )
+        if (ply := max(ply_of(index), 1)) > len(line.moves) or index > len(draft.texts):
+            if not error and index == 0:
+                line.note(0).comments.append(inner.as_comment)
             continue
         for move in line.moves[made : ply - 1]:
             board.push(move)
         made = ply - 1
-        line.note(ply).variations.append(variation := Line())
-        _check(inner, Board(board.fen(), board.rules), variation, errors)
+        variation = Line()
+        if _check(inner, Board(board.fen(), board.rules), variation, errors, black_below):
+            line.note(ply).variations.append(variation)
+        else:  # its words are kept
+            line.note(ply).comments.append(inner.as_comment)
+    return not error

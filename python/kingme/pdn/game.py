@@ -9,7 +9,7 @@ from kingme._core import Board, Move, Rules
 from kingme.outcome import WIN, Outcome
 from kingme.pdn import variants
 
-_VALUES = {"1-0": WIN, "2-0": WIN, "0-1": -WIN, "0-2": -WIN, "1/2-1/2": 0.0, "1-1": 0.0}
+VALUES = {"1-0": WIN, "2-0": WIN, "0-1": -WIN, "0-2": -WIN, "1/2-1/2": 0.0, "1-1": 0.0}
 
 
 class PdnError(ValueError):
@@ -20,6 +20,8 @@ class PdnError(ValueError):
 class Problem:
     line: int
     message: str
+    in_variation: bool = False
+    """Such a variation is kept as a comment, and the main line is not in doubt."""
 
     def __str__(self) -> str:
         return f"line {self.line}: {self.message}"
@@ -71,7 +73,7 @@ class Game(Line):
     @property
     def value(self) -> float:
         """The stated result from Black's side, or NaN. "1-0" is a win for Black."""
-        return _VALUES.get(self.tags.get("Result", ""), math.nan)
+        return VALUES.get(self.tags.get("Result", ""), math.nan)
 
     def start(self) -> Board:
         return Board(self.tags.get("FEN"), self.rules)
@@ -80,8 +82,13 @@ class Game(Line):
         """The board after the last move, with its history."""
         return Board(self.tags.get("FEN"), self.rules, self.moves)
 
+    @property
+    def main_errors(self) -> list[Problem]:
+        """The errors that put the set-up, the moves or the result in doubt."""
+        return [problem for problem in self.errors if not problem.in_variation]
+
     def checked(self) -> Self:
-        """This game, unless it has errors."""
-        if self.errors:
-            raise PdnError(str(self.errors[0]))
+        """This game, unless it has errors outside its variations."""
+        if errors := self.main_errors:
+            raise PdnError(str(errors[0]))
         return self

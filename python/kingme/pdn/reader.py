@@ -8,14 +8,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from kingme._core import Rules
+from kingme._core import Board, InvalidFenError, Rules
+from kingme.pdn import spellings
 from kingme.pdn.builder import build_game
 from kingme.pdn.game import Game, PdnError
-from kingme.pdn.tokens import ALGEBRAIC, MOVE, Token, scan
+from kingme.pdn.spellings import MOVE
+from kingme.pdn.tokens import FIRST_NUMBER, Token, scan
 from kingme.support.files import as_text
 from kingme.support.types import PathLike
 
-_TWO_MOVES = re.compile(rf"{MOVE.pattern}[!?]*\s+(?:[0-9]+\.+\s*)?{MOVE.pattern}")
+_ONE = f"(?:{MOVE.pattern})"
+_PLAY = re.compile(
+    rf"{_ONE}[!?*,]*\s+(?:[0-9]+\.+\s*)?{_ONE}|\b{FIRST_NUMBER}\s*{_ONE}"
+    rf"|{spellings.FEN}|{spellings.PIECE_LIST}"
+)
+_FIRST_MOVE = re.compile(rf"{FIRST_NUMBER}\s*K?{_ONE}")
+_DATE = re.compile(r"[0-9]{4}(?:-[0-9]{1,4}){1,2}\s*")
 
 MAX_NESTING = 100
 MAX_TOKENS = 100_000
@@ -37,7 +45,7 @@ def read(source: PathLike | IO[Any], rules: Rules | None = None) -> Iterator[Gam
             stack.callback(_detach, file)
         try:
             for tokens in _games(scan(file)):
-                yield build_game(tokens, rules or Rules())
+                yield build_game(tokens, rules)
         except PdnError as error:
             raise PdnError(f"{getattr(file, 'name', 'the PDN')}: {error}") from None
 
@@ -48,30 +56,90 @@ def _detach(wrapper: io.TextIOWrapper) -> None:
         wrapper.detach()
 
 
-def _is_title(line: str) -> bool:
-    """Words before a game are a title, unless moves follow them on their line."""
-    return not _TWO_MOVES.search(line) and not ALGEBRAIC.search(line)
+def read_typed(text: str, rules: Rules) -> Iterator[Game]:
+    """The games of a text that is PDN, bare moves or just a FEN."""
+    try:
+        board = Board(text, rules)
+    except InvalidFenError:
+        if re.fullmatch(r"\s*\w\s*:\s*\S*\s*|\S*(/\S*){7}\s.*", text):
+            raise
+        return read(io.StringIO(text, newline=None), rules)
+    return iter([Game.from_board(board, {"FEN": board.fen()})])
 
 
 def _is_play(token: Token) -> bool:
-    pattern = {"moves": MOVE, "word": ALGEBRAIC}.get(token.kind)
-    return token.kind == "setup" or bool(pattern and pattern.search(token.text))
+    """Whether it is a move or a set-up, or was meant for one."""
+    if token.kind == "moves":
+        return bool(MOVE.search(token.text))
+    if token.kind == "word":
+        return bool(
+            spellings.BROKEN_MOVE.match(token.rest_of_line)
+            or spellings.CHESS_MOVE.fullmatch(token.text)
+        )
+    return token.kind in ("setup", "piece_list")
+
+
+def _is_title(token: Token) -> bool:
+    """Words before a game are a title, unless moves or a set-up follow them on their line."""
+    if token.kind == "moves":
+        return bool(_DATE.fullmatch(token.text))
+    return (
+        token.kind in ("word", "close")
+        and not _is_play(token)
+        and not _PLAY.search(token.rest_of_line)
+    )
+
+
+def _count_moves(game: list[Token], enough: int) -> int:
+    count = depth = 0
+    for token in game:
+        depth += (token.kind == "open") - (token.kind == "close")
+        if token.kind == "moves" and depth <= 0:
+            count += len(MOVE.findall(token.text))
+            if count >= enough:
+                break
+    return count
+
+
+def _starts_again(game: list[Token], run: Token) -> bool:
+    if not _FIRST_MOVE.match(run.text):
+        return False
+    in_sentence = game[-1].line == run.line and game[-1].text.isalpha()
+    return not in_sentence and _count_moves(game, 2) >= 2
+
+
+def _without_next_title(game: list[Token]) -> list[Token]:
+    """A last line of words alone, such as "Game 2", heads the next game."""
+    last = [token for token in game if token.line == game[-1].line]
+    before = game[: -len(last)]
+    if not before or any(token.kind != "word" for token in last):
+        return game
+    own_line = before[-1].line + before[-1].text.count("\n") < last[0].line
+    own_line |= before[-1].text.rstrip(" \t").endswith("\n")
+    is_result = spellings.standard_result(" ".join(token.text for token in last))
+    return before if own_line and _is_title(last[0]) and not is_result else game
 
 
 def _games(tokens: Iterator[Token]) -> Iterator[list[Token]]:
-    """A game ends with its result, or where the next one's tags begin."""
+    """A game ends with its result, or where the next one's tags or move numbers begin."""
     game: list[Token] = []
     names: set[str] = set()
     began = in_moves = ended = False
     depth = size = title_line = 0
     for token in tokens:
-        kind = token.kind
+        kind, line, match = token
         is_tag = kind in ("tag", "bad_tag")
-        name = (token.match["name"] or "").lower()
+        name = (match["name"] or "").lower() if is_tag else ""
         if ended:  # a comment right after the result is still this game's
-            over = kind != "comment" or token.line > game[-1].line + 1
+            over = kind != "footnote" and (
+                kind not in ("comment", "remark") or line > game[-1].line + 1
+            )
+        elif is_tag:  # tags may follow a bare FEN
+            over = name in names or (in_moves and bool(names or _count_moves(game, 1)))
+            in_moves = False
         else:
-            over = began and is_tag and (in_moves or name in names)
+            over = in_moves and kind == "moves" and depth == 0 and _starts_again(game, token)
+            game = _without_next_title(game) if over else game
         if over:
             yield game
             game, names, depth, size = [], set(), 0, 0
@@ -81,13 +149,9 @@ def _games(tokens: Iterator[Token]) -> Iterator[list[Token]]:
             yield game
             game = [earlier for earlier in game if earlier.kind == "tag"]
         if not began and not is_tag and depth == 0:
-            if (
-                kind in ("word", "close")
-                and token.line != title_line
-                and _is_title(token.rest_of_line)
-            ):
-                title_line = token.line
-            if token.line == title_line or kind in ("star", "mark"):
+            if line != title_line and _is_title(token):
+                title_line = line
+            if line == title_line or kind in ("star", "mark"):
                 continue
         if is_tag:
             names.add(name)
@@ -101,7 +165,7 @@ def _games(tokens: Iterator[Token]) -> Iterator[list[Token]]:
         elif depth == 0 and kind in ("result", "star"):
             began = ended = True
         game.append(token)
-        size += token.match.end() - token.match.start()
+        size += match.end() - match.start()
         if depth > MAX_NESTING:
             raise PdnError(f"line {token.line}: over the limit of {MAX_NESTING} nested parentheses")
         if len(game) > MAX_TOKENS or size > MAX_GAME_CHARACTERS:

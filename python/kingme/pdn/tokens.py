@@ -5,44 +5,57 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple
 
 from kingme.pdn.game import PdnError
+from kingme.pdn.spellings import (
+    ALGEBRAIC_MOVE,
+    FEN,
+    MOVE_NUMBER,
+    NUMERIC_MOVE,
+    PIECE_LIST,
+    RESULT,
+    plain_signs,
+)
 
 MAX_TAG = 10_000
 MAX_COMMENT = 200_000
 _LOOK_AHEAD = MAX_COMMENT + 1000
 
-_RESULT = r"(?:1/2\s?-\s?1/2|½\s?-\s?½|[012]-0|0-[12]|1-1)(?![0-9]|[-x:][0-9])"
-_MOVE = r"[0-9]{1,9}(?:[ ]?[-xX:][ ]?[0-9]{1,9}(?![0-9])){1,30}"
-_NUMBER = r"[0-9]{1,9}\s?(?:\.{1,3}|…)(?:\s?\.\.\.)?"
-_NEXT_TAG = r'\n[ \t]*\[\w{1,50}\s*"'
-MOVE = re.compile(f"(?<![0-9]){_MOVE}")
-ALGEBRAIC = re.compile(r"\b[a-h][1-8][-x:]?[a-h][1-8]\b")
-# A run of plain moves is one token, which is what makes reading fast.
+FIRST_NUMBER = r"1\s?\.(?!\s?\.)"
+_MOVE = rf"(?!(?=[012]\D){RESULT}){NUMERIC_MOVE}|K{NUMERIC_MOVE}|{ALGEBRAIC_MOVE}"
+_RUN_ITEM = rf"(?:{MOVE_NUMBER}|{_MOVE}|\.\.\.),?+\s{{0,9}}+"
+_NEXT_TAG = r'\n[ \t]*\[\w{1,50}\s*["“”„]'
+_QUOTE = "[\"'\u2018\u2019“”„«»]"
+_DASHES = "(?:--{1,3}|[\u2013\u2014])"
+_TEXT_LINE = rf"[^\n]{{0,{MAX_TAG}}}"
+_BEFORE_NEXT_GAME = rf"\s*(?:\Z|\[|{FIRST_NUMBER})|[ \t]*\n[ \t]*\n"
+# A run of plain moves is one token, which is what makes reading fast. It stops before "1.", where
+# another game may begin.
 _TOKEN = re.compile(
     rf"""\s{{0,1000}}(?:
-      (?P<result>{_RESULT})
-    | (?P<moves>(?:(?:{_NUMBER}|(?!{_RESULT}){_MOVE}|\.\.\.),?\s{{0,9}}){{1,500}})
-    | (?P<tag>\[\s*(?P<name>\w{{1,50}})\s*
-        (?:"(?P<strict>(?:\\"|[^"\n]){{0,{MAX_TAG}}})"|"(?P<loose>.{{0,{MAX_TAG}}}?)")\s*\])
-    | (?P<bad_tag>\[\s*\w{{1,50}}\s*".{{0,{MAX_TAG}}})
-    | (?P<comment>\{{(?:(?!{_NEXT_TAG})[^}}]){{0,{MAX_COMMENT}}}\}}?)
-    | (?P<mark>[!?]{{1,9}}|\([!?]{{1,9}}\))
+      (?P<tag>\[\s*(?P<name>\w{{1,50}})\s*
+        (?:"(?P<strict>[^"\n\\]{{0,{MAX_TAG}}}+|(?:\\"|[^"\n]){{0,{MAX_TAG}}})"
+          |{_QUOTE}(?P<loose>.{{0,{MAX_TAG}}}?){_QUOTE})\s*\])
+    | (?P<result>{RESULT})
+    | (?P<moves>{_RUN_ITEM}(?:(?!{FIRST_NUMBER}){_RUN_ITEM}){{0,500}}+)
+    | (?P<comment>\{{(?:[^}}\n]++|(?!{_NEXT_TAG})\n)*+\}}?)
+    | (?P<bad_tag>\[\s*(?:\w{{1,50}}\s*["“”„]|(?i:FEN|Result|GameType|Variant)\b).{{0,{MAX_TAG}}})
+    | (?P<mark>[!?]{{1,9}}(?!:)|\([!?]{{1,9}}\))
     | (?P<open>\() | (?P<close>\))
-    | (?P<nag>\$[0-9]{{1,5}}|(?<=[0-9])\*(?=\s*(?!1\.)[0-9{{(]))
+    | (?P<nag>\$[0-9]{{1,5}}|(?<=[0-9!?])\*(?!{_BEFORE_NEXT_GAME}))
+    | (?P<star_before>\*(?={_MOVE}))
     | (?P<star>\*)
-    | (?P<skip>%.{{0,{MAX_COMMENT}}}|\s|\Z|[\ufeff\x1a,;])
-    | (?P<setup>/\s*(?:FEN\s*)?"?(?P<fen>[BWbw?]\s?:[^/"\n]{{0,500}})"?\s*/)
+    | (?P<remark>(?<!\S);(?=[^\n(){{}}]{{0,200}}[^\W\d]{{2}})
+        (?:(?<![^\n];){_TEXT_LINE}|[^\n()]{{0,{MAX_TAG}}}+(?:\([^\n()]{{0,200}}\)[^\n()]{{0,200}})?$))
+    | (?P<reference>(?<=[0-9*!?]){_DASHES}[A-Z]\b)
+    | (?P<footnote>^[A-Z]{_DASHES}{_TEXT_LINE}
+        (?:\n(?![ \t]*[\n\[]|{FIRST_NUMBER}){_TEXT_LINE}){{0,15}})
+    | (?P<skip>%.{{0,{MAX_COMMENT}}}|\s|\Z|[\ufeff\x1a,.]|(?<=\S);(?![^\n{{(]{{0,200}}[^\W\d]{{2}}))
+    | (?P<setup>/\s*(?:FEN\s*)?"?(?P<fen>[BWRbwr?]\s?:[^/"\n]{{0,500}})"?\s*/
+        | (?:FEN:?[ ]?)?{_QUOTE}?(?P<bare_fen>{FEN})\.?{_QUOTE}?)
+    | (?P<piece_list>{PIECE_LIST})
     | (?P<word>[^\s(){{]{{1,1000}})
     )""",
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
-_SIGNS = {"\u2013": "-", "\u2212": "-", "\xd7": "x"}
-
-
-def plain_signs(text: str) -> str:
-    """Word processors turn the signs between squares into typographic ones."""
-    if text.isascii():
-        return text
-    return re.sub("(?<=[0-9½])[\u2013\u2212\xd7](?=[0-9½])", lambda sign: _SIGNS[sign[0]], text)
 
 
 class Token(NamedTuple):

@@ -24,6 +24,20 @@ _OTHER_GAMES = {
     41: "Spantsiretti draughts",
     50: "Othello",
 }
+_OTHER_VARIANTS = re.compile(
+    r"international|italian|pool|spanish|russian|brazilian|canadian|portuguese|czech|turkish|thai"
+    r"|frisian|frysk|spantsiretti|anti|give-? ?away|suicide|losing|breakthrough|chess|crazyhouse",
+    re.IGNORECASE,
+)
+
+
+def names_english(tags: Mapping[str, str]) -> bool:
+    """Whether an online site's Variant tag does. Raises ValueError if it names another game."""
+    if not (name := tags.get("Variant")):
+        return False
+    if _OTHER_VARIANTS.search(name):
+        raise ValueError(f"this is another game (Variant {name[:40]!r}), not English checkers")
+    return bool(re.search("english|american|checkers", name, re.IGNORECASE))
 
 
 def tags_of(rules: Rules) -> dict[str, str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from kingme._core import Board, Move
-from kingme.pdn import variants
+from kingme.pdn import tags, variants
 from kingme.pdn.game import Game, Line, Note
 from kingme.support import checks
 from kingme.support.files import replacing
@@ -28,16 +28,12 @@ def write(target: PathLike | IO[Any], games: Iterable[Game | Board]) -> None:
 
 
 def dumps(game: Game | Board) -> str:
-    """One game. One with errors is refused, since its later moves would be lost."""
+    """One game. One with `main_errors` is refused, since its later moves would be lost."""
     game = Game.from_board(game) if isinstance(game, Board) else game
     checks.instance("a game", game, Game)
-    lines = []
-    for name, value in (game.checked().tags | variants.tags_of(game.rules) | game.tags).items():
-        if not re.fullmatch(r"\w{1,50}", name):
-            raise ValueError(f"a tag's name is one word, not {name!r}")
-        escaped = re.sub(r"[\r\n]+", " ", str(value)).replace('"', '\\"')
-        lines.append(f'[{name} "{escaped}"]')
-    board = game.start()
+    board = game.checked().start()
+    known = variants.tags_of(game.rules) | ({"FEN": board.fen()} if "FEN" in game.tags else {})
+    lines = [tags.dumps(name, value) for name, value in (game.tags | known).items()]
     lines.append("")
     for word in [*_words(game, board, 0), "*"]:
         if lines[-1] and len(lines[-1]) + len(word) >= _WIDTH:
@@ -62,8 +58,16 @@ def move_number(ply: int) -> str:
     return f"{ply // 2 + 1}{'...' if ply % 2 else '.'}"
 
 
+def _mark(note: Note) -> str:
+    return note.mark if re.fullmatch(r"[!?]{1,9}|\([!?]{1,9}\)", note.mark) else ""
+
+
 def _annotations(note: Note) -> list[str]:
-    comments = (" ".join(comment.replace("}", ")").split()) for comment in note.comments)
+    """A mark that PDN does not have, such as "+-", becomes a comment."""
+    for nag in note.nags:
+        checks.whole("a NAG", nag, 0, 99_999)
+    texts = note.comments if _mark(note) == note.mark else [note.mark, *note.comments]
+    comments = (" ".join(text.replace("}", ")").replace("\0", " ").split()) for text in texts)
     return [*(f"${nag}" for nag in note.nags), *(f"{{{comment}}}" for comment in comments)]
 
 
@@ -73,12 +77,12 @@ def _words(line: Line, board: Board, ply: int) -> Iterator[str]:
     for made, move in enumerate(line.moves, 1):
         note = line.notes.get(made, plain)
         number = f"{move_number(ply)} " if made == 1 or ply % 2 == 0 else ""
-        yield number + short_form(move, board) + note.mark
+        yield number + short_form(move, board) + _mark(note)
         yield from _annotations(note)
         for variation in note.variations:
-            words = list(_words(variation, Board(board.fen(), board.rules), ply)) or [""]
-            words[0] = "(" + words[0]
-            words[-1] += ")"
-            yield from words
+            if words := list(_words(variation, Board(board.fen(), board.rules), ply)):
+                words[0] = "(" + words[0]
+                words[-1] += ")"
+                yield from words
         board.push(move)
         ply += 1
