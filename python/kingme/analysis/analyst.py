@@ -85,10 +85,10 @@ def review_game(engine: Engine, game: Game, limit: Limit = DEFAULT_LIMIT) -> lis
     """From the last move back, so that what is found late in the game is known earlier in it."""
     board, reviews = game.board(), []
     engine.new_game()
-    later = engine.search(_in_play(board), **vars(limit))
+    later = engine.search(in_play(board), **vars(limit))
     for _ in game.moves:
         move = board.pop()
-        here = _in_play(board)
+        here = in_play(board)
         plies = None if later.plies is None else later.plies + 1
         best = played = dataclasses.replace(later, pv=[move, *later.pv], plies=plies)
         if (
@@ -105,7 +105,7 @@ def review_game(engine: Engine, game: Game, limit: Limit = DEFAULT_LIMIT) -> lis
     return reviews[::-1]
 
 
-def _in_play(board: Board) -> Board:
+def in_play(board: Board) -> Board:
     """People play on in positions that the rules would let them call drawn."""
     return Board(board.fen(), board.rules) if board.outcome() else board
 

@@ -12,12 +12,18 @@ from kingme import Board, Engine, Limit, Rules, pdn
 from kingme.analysis import analyst
 from kingme.analysis.analyst import Review, line_text, verdict
 from kingme.cli import common
+from kingme.pdn.reader import read_typed
 from kingme.reports import game_page, page
 from kingme.solver.entry import SMALL_TABLES
 from kingme.support import stops
 from kingme.support.progress import bar
 
 _POSITION_LIMIT = Limit(nodes=1_000_000)
+# How a FEN, a move, a tag or a chess FEN begins.
+_TYPED = re.compile(
+    r"\w\s*:\s*[BWR]|^\W*(?:K?[0-9]+\s*(?:x|[^\w/\\])|[a-h][1-8]\W?[a-h][1-8]|\w+\s*\")|(/\w+){7} ",
+    re.IGNORECASE,
+)
 
 
 def _lines_text(board: Board, lines: list[kingme.Found]) -> str:
@@ -70,7 +76,7 @@ def analyse(
 ) -> None:
     """Find the best lines of a position, or the mistakes of games.
 
-    SOURCE is a FEN or a PDN file.
+    SOURCE is a PDN file, a FEN, or moves such as "11-15 23-19".
     """
     common.check_output(output)
     evaluator = kingme.load(model)
@@ -87,11 +93,12 @@ def analyse(
                 "tags": game.tags,
                 "errors": [*map(str, game.errors)],
             }
-            heading = f"Game {place}: {analyst.title_of(game)}" if place else game.tags["FEN"]
-            if game.errors or game.rules != evaluator.rules:
-                reason = (
-                    game.errors[0] if game.errors else f"it has {game.rules}, and the model has not"
-                )
+            heading = f"Game {place}: {analyst.title_of(game)}" if place else source.strip()
+            errors = game.main_errors
+            for problem in () if errors else game.errors:
+                click.echo(common.printable(f"Game {place or 1}, {problem}"), err=True)
+            if errors or game.rules != evaluator.rules:
+                reason = errors[0] if errors else f"it has {game.rules}, and the model has not"
                 text = f"  Left out: {reason}"
                 parts += [page.element("h2", heading), page.element("p", text)]
                 click.echo(common.printable(f"Game {place} is left out: {reason}"), err=True)
@@ -124,11 +131,14 @@ def analyse(
 
 
 def _games(source: str, number: int | None, rules: Rules) -> list[tuple[int, pdn.Game]]:
-    """Each with its number in the file, or 0 for a FEN."""
-    if re.match(r"\s*\w\s*:\s*[BWbw]", source) and not Path(source[:255]).exists():
-        board = Board(source, rules)
-        return [(0, pdn.Game.from_board(board, {"FEN": board.fen()}))]
-    numbered = enumerate(pdn.read(source, rules), 1)
+    """Each with its number in the file, or 0 for what is typed."""
+    is_file = Path(source).exists() or re.search(r"\.[A-Za-z]{2,4}$", source)
+    if is_file or not _TYPED.search(source):
+        numbered = enumerate(pdn.read(source, rules), 1)
+    elif len(typed := [game.checked() for game in read_typed(source, rules)]) == 1:
+        return [(0, typed[0])]
+    else:
+        numbered = enumerate(typed, 1)
     games = list(itertools.islice(numbered, number - 1, number) if number else numbered)
     if not games:
         raise ValueError(f"{source} has no game {number or 1}")

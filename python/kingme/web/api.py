@@ -2,14 +2,16 @@
 
 import io
 import itertools
+import re
 from typing import Any
 
 from kingme import batch, pdn
 from kingme._core import Board, Rules
-from kingme.analysis.analyst import in_words, title_of, verdict
+from kingme.analysis.analyst import in_play, in_words, title_of, verdict
 from kingme.models.evaluator import require_rules
 from kingme.models.linear import Linear
 from kingme.models.model import Model
+from kingme.pdn.reader import read_typed
 from kingme.search.engine import Engine
 from kingme.support import checks
 from kingme.support.records import rules_as_dict
@@ -48,9 +50,10 @@ class Api:
         chosen = Rules(**rules)
         return {"models": self._opponents.names(chosen), "levels": self._opponents.levels(chosen)}
 
-    def position(self, game: Json) -> Json:
+    def position(self, game: Json, goes_on: bool = False) -> Json:
+        """`goes_on` says that later moves are recorded, so nobody claimed a draw here."""
         board = _board(game)
-        outcome = board.outcome()
+        outcome = None if goes_on else board.outcome()
         return {
             "fen": board.fen(),
             "turn": board.turn,
@@ -63,12 +66,12 @@ class Api:
         }
 
     def move(self, game: Json, model: str, level: str) -> Json:
-        board = _board(game)
+        board = in_play(_board(game))
         return {"move": str(self._opponents.choose(board, self._model(model, board.rules), level))}
 
-    def why(self, game: Json, model: str) -> Json:
+    def why(self, game: Json, model: str, goes_on: bool = False) -> Json:
         """The board's value by search, and the learned and the exact value after each move."""
-        board = _board(game)
+        board = in_play(_board(game)) if goes_on else _board(game)
         evaluator = self._model(model, board.rules)
         tables = self._opponents.tables(board.rules)
         judge = evaluator if evaluator.target == "value" else self._model("textbook", board.rules)
@@ -106,14 +109,16 @@ class Api:
         ]
 
     def load(self, text: str, rules: Json) -> Json:
-        """`text` is PDN, or a FEN for these rules."""
-        chosen = Rules(**rules)
-        if text.strip()[:2].upper() in ("B:", "W:"):
-            games = [pdn.Game.from_board(Board(text, chosen))]
-        else:
-            games = list(
-                itertools.islice(pdn.read(io.StringIO(text, newline=None)), _MAX_GAMES + 1)
-            )
+        """`text` is PDN, or else a FEN or bare moves for these rules."""
+        games: list[pdn.Game] = []
+        # An archive that names no rules has the standard ones, whatever the page is set to.
+        is_archive = re.search(r'\[(?!FEN)\w+\s*["“]', text, re.IGNORECASE)
+        for chosen in dict.fromkeys([Rules()] if is_archive else [Rules(**rules), Rules()]):
+            found = list(itertools.islice(read_typed(text, chosen), _MAX_GAMES + 1))
+            if not any(game.main_errors for game in found):
+                games = found
+                break
+            games = games or found
         if not games:
             raise ValueError("there is no game or FEN in this text")
         if len(games) > _MAX_GAMES:
@@ -152,5 +157,5 @@ def _game_as_json(game: pdn.Game) -> Json:
         "moves": [*map(str, game.moves)],
         "comments": {ply: " ".join(note.comments) for ply, note in game.notes.items()},
         "errors": [*map(str, game.errors)],
-        "source": None if game.errors else pdn.dumps(game),
+        "source": None if game.main_errors else pdn.dumps(game),
     }

@@ -32,7 +32,8 @@ async function refresh(slide = false) {
   const mine = ++version;
   position = null;
   $("board").ariaBusy = true;
-  const seen = await call("position", { game: current() });
+  const goes_on = ply < game.moves.length; // a record may go on past a draw that nobody claimed
+  const seen = await call("position", { game: current(), goes_on });
   if (mine !== version) return;
   position = seen;
   const replies = !seen.outcome && !isMine(seen.turn) && ply === game.moves.length;
@@ -42,7 +43,7 @@ async function refresh(slide = false) {
   showMoves();
 
   const question = { game: current(), model: $("model").value };
-  const why = call("why", question).then((answer) => mine === version && showWhy(answer));
+  const why = call("why", { ...question, goes_on }).then((answer) => mine === version && showWhy(answer));
   const pause = new Promise((resolve) => setTimeout(resolve, REPLY_MILLISECONDS));
   const reply = replies && Promise.all([call("move", { ...question, level: $("level").value }), pause]);
   await Promise.all([why, reply && reply.then(([{ move }]) => mine === version && play(move, true))]);
