@@ -1,76 +1,15 @@
-"""Runs jobs through a Dask client, or any `concurrent.futures` executor."""
+"""Chooses where jobs run: on local threads, a Dask cluster, or any executor."""
 
-import concurrent.futures
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from kingme.support import extras, parallel
+from kingme.support.executors import Cluster, ClusterError
 
-_ATTEMPTS = 5
-
-
-class ClusterError(OSError):
-    """The cluster cannot do the work: its scheduler or its workers are gone, or do not fit."""
-
-
-def _call[Item, Result](job: Callable[[Item], Result], item: Item) -> Result:
-    return job(item)
-
-
-class Cluster:
-    """Like a Crew, except that the caller takes no jobs."""
-
-    def __init__(self, executor: Any, size: int) -> None:
-        self._executor, self._size = executor, size
-        self._is_dask = hasattr(executor, "scatter")
-        self._unfinished: dict[int, list[Any]] = {}
-
-    @property
-    def size(self) -> int:
-        return max(sum(self._executor.nthreads().values()), 1) if self._is_dask else self._size
-
-    def map[Item, Result](
-        self, job: Callable[[Item], Result], items: Iterable[Item]
-    ) -> Iterator[Result]:
-        """The job, with the weights that it holds, travels once to each Dask worker."""
-        queue = list(items)
-        futures = self._submit(job, queue)
-        self._unfinished[id(futures)] = futures
-        return self._collect(job, queue, futures)
-
-    def _submit[Item, Result](self, job: Callable[[Item], Result], items: list[Item]) -> list[Any]:
-        if not self._is_dask:
-            return [self._executor.submit(job, item) for item in items]
-        try:
-            sent = self._executor.scatter([job], broadcast=True, hash=False)[0]
-        except OSError, KeyError, RuntimeError:  # a worker died, or none has come yet
-            sent = job
-        return [self._executor.submit(_call, sent, item, pure=False) for item in items]
-
-    def _collect[Item, Result](
-        self, job: Callable[[Item], Result], items: list[Item], futures: list[Any]
-    ) -> Iterator[Result]:
-        for place in range(len(items)):
-            for attempt in range(1, _ATTEMPTS + 1):
-                try:
-                    result = futures[0].result()
-                    break
-                except concurrent.futures.CancelledError:  # every worker that held the job died
-                    if attempt == _ATTEMPTS:
-                        raise
-                    futures[:] = self._submit(job, items[place:])
-            del futures[0]
-            yield result
-        del self._unfinished[id(futures)]
-
-    def cancel(self) -> None:
-        for futures in self._unfinished.values():
-            for future in futures:
-                future.cancel()
-
+__all__ = ["Cluster", "ClusterError", "Workers", "workers"]
 
 type Workers = parallel.Crew | Cluster
 
@@ -84,15 +23,20 @@ def workers(threads: int | None, executor: Any) -> Iterator[Workers]:
         if executor is None:
             yield stack.enter_context(parallel.Crew(threads))
             return
-        if isinstance(executor, str):
+        size = parallel.thread_count(threads)
+        cluster: Cluster
+        if isinstance(executor, str) or hasattr(executor, "scatter"):
             extras.require("distributed", "a cluster")
-            from distributed import Client
+            from kingme.support.dask_cluster import DaskCluster, connect
 
-            executor = stack.enter_context(Client(executor, timeout=10, set_as_default=False))  # type: ignore[no-untyped-call]
-        elif not hasattr(executor, "submit"):
+            if isinstance(executor, str):
+                executor = stack.enter_context(connect(executor))
+            cluster = DaskCluster(executor)
+        elif hasattr(executor, "submit"):
+            cluster = Cluster(executor, size)
+        else:
             raise TypeError(
                 f"executor must be a Dask client or an Executor, not {type(executor).__name__}"
             )
-        cluster = Cluster(executor, parallel.thread_count(threads))
         stack.callback(cluster.cancel)
         yield cluster

@@ -1,6 +1,6 @@
 """Runs jobs on several threads, so that Ctrl-C or an error stops all of them at once."""
 
-import os
+import contextlib
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -9,14 +9,24 @@ from types import TracebackType
 from typing import Self
 
 from kingme._core import StopFlag
-from kingme.support import checks
+from kingme.support import checks, resources
 
 _thread = threading.local()
 
 
 def stop_flag() -> StopFlag | None:
-    """On a crew's thread, the flag that says its work is no longer wanted."""
+    """The flag that says this thread's work is no longer wanted, if it has one."""
     return getattr(_thread, "stop", None)
+
+
+@contextlib.contextmanager
+def stopped_by(flag: StopFlag) -> Iterator[None]:
+    """Lets `flag` stop this thread's work, as Ctrl-C stops the main thread's."""
+    outer, _thread.stop = stop_flag(), flag
+    try:
+        yield
+    finally:
+        _thread.stop = outer
 
 
 def check_stop() -> None:
@@ -34,10 +44,19 @@ def pauses(seconds: float) -> Iterator[float]:
         yield min(left, 0.1)
 
 
+def result_of[Result](future: Future[Result]) -> Result:
+    """A wait that can be stopped."""
+    while not future.done():
+        check_stop()
+        with contextlib.suppress(TimeoutError):
+            future.exception(0.1)
+    return future.result()
+
+
 def thread_count(threads: int | None) -> int:
     """`threads`, or the number of cores that this process may use."""
     if threads is None:
-        return min(os.process_cpu_count() or 1, 256)
+        return min(resources.cores(), 256)
     checks.whole("threads", threads, 1, 256)
     return threads
 
@@ -85,6 +104,6 @@ class Crew:
                     futures[unclaimed] = Future()
                     futures[unclaimed].set_result(job(items[unclaimed]))
                 unclaimed += 1
-            yield futures[wanted].result()
+            yield result_of(futures[wanted])
             futures[wanted] = Future()  # frees the result
             unclaimed = max(unclaimed, wanted + 1)
