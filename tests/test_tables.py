@@ -1,20 +1,28 @@
+import contextlib
 import itertools
 import pickle
 import random
 import shutil
 import subprocess
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
+import proclimits
 import pytest
 
 import kingme
 from helpers import ALL_RULES, KINGME, ROOT, run
 from kingme import Board, Engine, Rules, Tables, batch
 from kingme.models.linear import material
+from kingme.solver import builder
 from kingme.solver.slices import placements
+from kingme.support import parallel
 
 SIX = Rules(6)
+posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files and limits")
 
 
 def test_the_published_counts(tables):
@@ -58,7 +66,7 @@ def own(tmp_path):
 
 
 def test_verify_catches_one_changed_value(own, tmp_path):
-    plies = own[1].map()[0].copy()
+    plies = np.fromfile(own[1].path, np.uint8)[-own[1].entries :]
     plies[1234] = 7 if plies[1234] != 7 else 9
     own[1].write(plies)  # with checksums that agree
     with pytest.raises(kingme.VerificationError, match="but its successors"):
@@ -87,6 +95,98 @@ def test_a_search_refuses_a_damaged_table(own, tmp_path):
     engine = Engine(material(SIX), 2, tables=Tables(SIX, 3, tmp_path))
     with pytest.raises(kingme.DamagedFileError):
         engine.search(Board("B:W14,K17:B2,K5", SIX), 30)
+
+
+@pytest.mark.parametrize("change", ["emptied", "zeroed", "other rules"])
+def test_overwriting_tables_in_use_changes_no_answer(own, tmp_path, change):
+    before, file = own
+    used, unused = Tables(SIX, 3, tmp_path), Tables(SIX, 3, tmp_path)
+    used.distances(before["positions"])
+    sound = file.path.read_bytes()
+    # Of the same size, and with checksums that agree with its own values.
+    other = kingme.solve(Rules(6, forced_capture=False), 3).files[0].path.with_name(file.path.name)
+    data = {"emptied": b"", "zeroed": bytes(len(sound)), "other rules": other.read_bytes()}
+    file.path.write_bytes(data[change])
+    assert (used.distances(before["positions"]) == before["plies"]).all()
+    with pytest.raises(kingme.DamagedFileError, match=file.path.name):
+        unused.distances(before["positions"])
+    file.path.write_bytes(sound)
+    assert (unused.distances(before["positions"]) == before["plies"]).all()
+
+
+@pytest.mark.parametrize("memory", [0, None])
+def test_readers_race_a_copy(own, tmp_path, memory):
+    (before, file), end = own, time.monotonic() + 0.3
+    positions, plies = before["positions"][::50], before["plies"][::50]
+    sound = file.path.read_bytes()
+
+    def read():
+        while time.monotonic() < end:
+            with contextlib.suppress(kingme.DamagedFileError):
+                assert (Tables(SIX, 3, tmp_path, memory=memory).distances(positions) == plies).all()
+
+    with ThreadPoolExecutor(2) as pool:
+        readers = [pool.submit(read) for _ in range(2)]
+        while time.monotonic() < end:
+            for data in (sound[:1000] + bytes(len(sound) - 1000), sound):
+                file.path.write_bytes(data)
+                time.sleep(0.003)
+    for reader in readers:
+        reader.result()
+
+
+@posix
+def test_tables_in_use_can_be_deleted(own, tmp_path):
+    tables = Tables(SIX, 3, tmp_path)
+    shutil.rmtree(tmp_path / "6x6")
+    assert (tables.distances(own[0]["positions"]) == own[0]["plies"]).all()
+
+
+def test_tables_larger_than_memory(own, tmp_path, monkeypatch):
+    before, _ = own
+    tables = Tables(SIX, 3, tmp_path, memory=5000)
+    assert (tables.distances(before["positions"]) == before["plies"]).all()
+    assert tables.native.is_full()
+    assert kingme.verify(tables) == 1029 + 30126
+    monkeypatch.setattr(builder, "_READ_BYTES", 8192)
+    monkeypatch.setattr(builder, "_CHUNK", 1000)
+    again = kingme.solve(SIX, 3, folder=tmp_path / "again")
+    assert [f.path.read_bytes() for f in again.files] == [f.path.read_bytes() for f in tables.files]
+
+
+def test_a_containers_limits_are_respected(tmp_path, monkeypatch):
+    monkeypatch.setattr(proclimits, "get_cpu_limit", lambda: 0.5)
+    monkeypatch.setattr(proclimits, "get_memory_budget", lambda: SimpleNamespace(available=3e6))
+    assert parallel.thread_count(None) == 1
+    with pytest.raises(builder.TooLargeError, match="and 3 MB are free"):
+        kingme.solve(Rules(), 5, folder=tmp_path)
+
+
+@pytest.mark.parametrize("command", ["solve --max-pieces 5", "solve --size 6", "play --no-browser"])
+def test_a_folder_that_cannot_be_made_fails_first(tmp_path, command):
+    (tmp_path / "file").touch()
+    result = run(*command.split(), "--folder", tmp_path / "file" / "cache")
+    assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
+    assert f"cannot write to the tables' folder {tmp_path}" in result.stderr
+
+
+@posix
+def test_a_folder_that_takes_no_files_fails_first_and_can_be_read(tmp_path, monkeypatch):
+    import resource
+
+    kingme.solve(Rules(4), 2, folder=tmp_path)
+    monkeypatch.setattr(builder, "retrograde", None)  # no work may start
+    monkeypatch.setattr(kingme.proof.prover, "train", None)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))  # unlike permissions, it binds root
+    try:
+        assert kingme.solve(Rules(4), 2, folder=tmp_path).max_pieces == 2
+        with pytest.raises(OSError, match=r"tables' folder .*File too large"):
+            kingme.solve(Rules(4), 3, folder=tmp_path)
+        with pytest.raises(OSError, match="tables' folder"):
+            kingme.prove(Rules(4), max_pieces=2, folder=tmp_path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def test_killed_and_simultaneous_builds(tmp_path):

@@ -2,6 +2,7 @@
 #include "bindings/tables.hpp"
 
 #include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
 
 #include "bindings/arrays.hpp"
 #include "bindings/bindings.hpp"
@@ -120,10 +121,13 @@ py::tuple exits(const OwnedTables& owned, std::size_t number, const Array<std::i
                           answers.finish());
 }
 
-py::array checksums(const Array<std::uint8_t>& array) {
+py::array checksums(const Array<std::uint8_t>& array, std::size_t first_block,
+                    std::size_t table_size) {
     const auto bytes = view(array);
     std::vector<std::uint64_t> sums(block_count(bytes.size()));
-    for_each_index(sums.size(), [&](std::size_t block) { sums[block] = checksum(bytes, block); });
+    for_each_index(sums.size(), [&](std::size_t block) {
+        sums[block] = checksum(bytes.subspan(block * block_size), first_block + block, table_size);
+    });
     return to_array(std::move(sums));
 }
 
@@ -136,20 +140,24 @@ void bind_tables(py::module_& module) {
         "A model, checkpoint, table or proof is cut short, changed, or of another kind.";
     module.attr("TABLE_BLOCK") = block_size;
     module.attr("MAX_TABLE_SIDE") = max_table_side;
-    module.def("table_checksums", &checksums, "plies"_a);
+    module.def("table_checksums", &checksums, "plies"_a, "first_block"_a, "table_size"_a);
     py::class_<OwnedTables>(module, "Tables")
-        .def(py::init([](const Rules& rules, const std::vector<Material>& materials) {
-                 return OwnedTables{{}, Tables(rules, materials), {}};
+        .def(py::init([](const Rules& rules, const std::vector<Material>& materials,
+                         std::size_t memory) {
+                 return OwnedTables{{}, Tables(rules, materials, memory)};
              }),
-             "rules"_a, "materials"_a)
+             "rules"_a, "materials"_a, "memory"_a)
         .def(
             "fill",
-            [](OwnedTables& owned, std::size_t number, const Array<std::uint8_t>& plies,
-               const Array<std::uint64_t>& sums, const std::string& name) {
-                owned.arrays.insert(owned.arrays.end(), {plies, sums});
-                owned.tables.fill(number, view(plies), view(sums), name);
+            [](OwnedTables& owned, std::size_t number, const std::filesystem::path& path,
+               const std::string& name, std::uint64_t offset, const Array<std::uint64_t>& array,
+               bool open_now) {
+                const auto sums = view(array);
+                owned.tables.fill(number, {path, name, offset, {sums.begin(), sums.end()}},
+                                  open_now);
             },
-            "pair"_a, "plies"_a, "checksums"_a, "name"_a)
+            "pair"_a, "path"_a, "name"_a, "offset"_a, "checksums"_a, "open_now"_a)
+        .def("is_full", [](const OwnedTables& owned) { return owned.tables.is_full(); })
         .def("probe", &probe, "positions"_a)
         .def("positions", &positions_at, "pair"_a, "indices"_a)
         .def("predecessors", &predecessors, "pair"_a, "indices"_a)

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace kingme {
 
-Tables::Tables(const Rules& rules, const std::vector<Material>& materials)
-    : rules_(rules),
+Tables::Tables(const Rules& rules, const std::vector<Material>& materials, std::size_t memory)
+    : rules_(rules), store_(std::make_unique<BlockStore>(memory)),
       slots_(slot_of({max_table_side, max_table_side, max_table_side, max_table_side}) + 1) {
     const int most = std::min(max_table_side, rules.rows() * rules.size() / 2);
     int largest = 0;
@@ -27,13 +28,15 @@ Tables::Tables(const Rules& rules, const std::vector<Material>& materials)
     }
 }
 
-void Tables::fill(std::size_t number, std::span<const std::uint8_t> bytes,
-                  std::span<const std::uint64_t> checksums, const std::string& name) {
+void Tables::fill(std::size_t number, BlockSource source, bool open_now) {
     Part& part = *parts_.at(number);
-    if (part.ready || bytes.size() != part.pair.size()) {
-        throw std::invalid_argument("a pair is filled once, with a byte for each position");
+    if (part.ready) {
+        throw std::invalid_argument("a pair is filled once");
     }
-    part.blocks = std::make_unique<Blocks>(bytes, checksums, name);
+    part.blocks = std::make_unique<Blocks>(std::move(source), part.pair.size(), *store_);
+    if (open_now) {
+        part.blocks->open();
+    }
     part.ready = true;
 }
 

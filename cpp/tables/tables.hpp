@@ -18,14 +18,14 @@ inline constexpr int not_covered = -2;
 // Pairs are filled in one by one, by one thread at a time, while others look up the rest.
 class Tables {
   public:
-    // One material for each pair.
-    Tables(const Rules& rules, const std::vector<Material>& materials);
+    // One material for each pair. Up to `memory` bytes of what is read are kept.
+    Tables(const Rules& rules, const std::vector<Material>& materials, std::size_t memory);
 
     const Rules& rules() const { return rules_; }
     int max_pieces() const { return max_pieces_; }
     const Pair& pair(std::size_t number) const { return parts_.at(number)->pair; }
-    void fill(std::size_t number, std::span<const std::uint8_t> bytes,
-              std::span<const std::uint64_t> checksums, const std::string& name);
+    bool is_full() const { return store_->is_full(); }
+    void fill(std::size_t number, BlockSource source, bool open_now);
 
     // Where an answer is, so that a batch can fetch many at once.
     struct Place {
@@ -80,6 +80,7 @@ class Tables {
     Rules rules_;
     int max_pieces_ = 0;
     Subsets subsets_;
+    std::unique_ptr<BlockStore> store_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::vector<Slot> slots_;
 };

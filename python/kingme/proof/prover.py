@@ -13,10 +13,10 @@ from kingme.proof.finder import Finder, Guide
 from kingme.proof.proof import Proof
 from kingme.search.engine import Engine
 from kingme.solver.entry import solve
-from kingme.solver.table_files import folder_for
+from kingme.solver.table_files import folder_for, require_writable, turn_to_write
 from kingme.solver.tables import Tables
 from kingme.solver.verifier import VerificationError
-from kingme.support import checks, parallel
+from kingme.support import checks, parallel, resources
 from kingme.support.progress import bar
 from kingme.support.types import Floats, PathLike, Positions
 
@@ -52,6 +52,7 @@ def prove(
     tables = solve(rules, max_pieces, folder=folder, threads=threads, progress=progress)
     if kept := kept_proof(rules, max_pieces=max_pieces, folder=folder):
         return kept
+    require_writable(folder_for(rules, folder))
 
     if evaluator is None:
         games = _GUIDE_GAMES if rules.rows > 1 else 1000
@@ -83,7 +84,8 @@ def prove(
         ]
     proof = Proof(tables, strategies)
     proof.check()
-    proof.save(_path(rules, max_pieces, folder))
+    with turn_to_write(folder_for(rules, folder)):
+        proof.save(_path(rules, max_pieces, folder))
     return proof
 
 
@@ -107,10 +109,8 @@ def _settle(root: Positions, finders: dict[Claim, Finder]) -> list[Claim]:
     A false claim can take far longer to refute than the true one takes to prove, so they take
     turns, with ever more room.
     """
-    import psutil
-
     waiting, proved, room = list(finders), [], _FIRST_ROOM
-    while room * _BYTES_A_NODE < psutil.virtual_memory().available:
+    while room * _BYTES_A_NODE < resources.free_memory():
         for sign, wins in list(waiting):
             if (sign, wins) not in waiting:
                 continue

@@ -1,11 +1,11 @@
 """Builds endgame tables, one pair of slices at a time, on all cores."""
 
+import contextlib
 import functools
 import itertools
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,9 +13,9 @@ import numpy as np
 from kingme._core import Rules
 from kingme.solver.retrograde import retrograde
 from kingme.solver.slices import Material
-from kingme.solver.table_files import TableFile
+from kingme.solver.table_files import TableFile, require_writable, turn_to_write
 from kingme.solver.tables import Tables, plan
-from kingme.support import parallel
+from kingme.support import parallel, resources
 from kingme.support.cluster import Workers
 from kingme.support.progress import bar
 from kingme.support.types import Array, Ints, PathLike
@@ -24,6 +24,7 @@ _CHUNK = 1 << 16
 _ONE_MOVE = 256  # the high half of a 16-bit state: see `retrograde`
 _STORED_DRAW = 255
 _WORKING_BYTES = 2
+_READ_BYTES = 128 << 20  # the most that one job keeps of the tables that its moves lead to
 _POSITIONS_PER_CORE_SECOND = 6e6
 
 # How much the mover wants a move out of the pair, by the plies that it leaves the opponent:
@@ -59,13 +60,15 @@ def _size(count: int) -> str:
     return f"{count / 1e6:,.0f} MB" if count < 1e9 else f"{count / 1e9:,.1f} GB"
 
 
+def _memory_for(file: TableFile) -> int:
+    return file.entries * _WORKING_BYTES + min(4 * file.entries, _READ_BYTES)
+
+
 def estimate(missing: list[TableFile], threads: int) -> Estimate:
     """What building these files takes, with as many of the threads as memory allows."""
-    import psutil
-
-    sizes = sorted((file.entries * _WORKING_BYTES for file in missing), reverse=True)
+    sizes = sorted((_memory_for(file) for file in missing), reverse=True)
     needs = list(itertools.accumulate(sizes[:threads]))
-    memory = psutil.virtual_memory().available
+    memory = resources.free_memory()
     threads = max(sum(need <= memory for need in needs), 1)
     disk = sum(file.bytes for file in missing)
     guess = Estimate(sum(file.entries for file in missing), disk, needs[threads - 1], threads)
@@ -78,26 +81,28 @@ def estimate(missing: list[TableFile], threads: int) -> Estimate:
     return guess
 
 
-def build(
-    rules: Rules,
-    max_pieces: int,
-    folder: PathLike | None,
-    workers: AbstractContextManager[Workers],
-    progress: bool,
-) -> Tables:
-    """Builds the files that are missing or damaged, and opens the tables."""
+def files_to_build(rules: Rules, max_pieces: int, folder: PathLike | None) -> list[TableFile]:
+    """Those that are missing or damaged. Raises if they would not fit, or could not be written."""
     files = plan(rules, max_pieces, folder)
     if absent := [file for file in files if not file.path.exists()]:
         estimate(absent, 1)
     if missing := [file for file in files if not file.is_sound()]:
-        from filelock import FileLock
+        require_writable(files[0].path.parent)
+    return missing
 
-        home = files[0].path.parent
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / ".lock"), workers as crew:
-            # Another build may have done the work meanwhile, or have been killed in the middle.
-            for draft in home.glob(".*.table.*.part"):
-                draft.unlink()
+
+def build(
+    rules: Rules,
+    max_pieces: int,
+    folder: PathLike | None,
+    workers: contextlib.AbstractContextManager[Workers],
+    progress: bool,
+) -> Tables:
+    """Builds the files that are missing or damaged, and opens the tables."""
+    if missing := files_to_build(rules, max_pieces, folder):
+        home = missing[0].path.parent
+        with turn_to_write(home), workers as crew:
+            # Another build may have done the work meanwhile.
             if missing := [file for file in missing if not file.is_sound()]:
                 job = functools.partial(_build_file, rules, max_pieces, home.parent.absolute())
                 _build_all(job, missing, crew, progress)
@@ -110,7 +115,7 @@ def _build_all(
     guess = estimate(missing, crew.size)
     if progress or guess.seconds > 10:
         print(guess, file=sys.stderr)
-    with ExitStack() as stack:
+    with contextlib.ExitStack() as stack:
         if isinstance(crew, parallel.Crew) and guess.threads < crew.size:
             crew = stack.enter_context(parallel.Crew(guess.threads))
         meter = stack.enter_context(bar("solving", guess.positions, progress))
@@ -121,11 +126,21 @@ def _build_all(
 
 
 def _build_file(rules: Rules, max_pieces: int, folder: PathLike, material: Material) -> int:
-    tables = Tables(rules, max_pieces, folder, before=material)
+    reopen = functools.partial(
+        Tables, rules, max_pieces, folder, memory=_READ_BYTES, before=material
+    )
+    tables = reopen()
     number = [file.material for file in tables.files].index(material)
-    with tables.reading():
-        tables.files[number].write(solve_pair(tables, number))
-    return tables.files[number].entries
+    file = tables.files[number]
+    state = np.empty(file.entries, np.uint16)
+    for part, indices in chunks(len(state)):
+        if tables.native.is_full():  # the moves of later positions lead to other blocks
+            tables = reopen()
+        with tables.reading():
+            state[part] = _first_state(*tables.native.exits(number, indices))
+    retrograde(state, lambda indices: tables.native.predecessors(number, indices))
+    file.write(_stored(state))
+    return file.entries
 
 
 def chunks(count: int) -> Iterator[tuple[slice, Ints]]:
@@ -135,18 +150,16 @@ def chunks(count: int) -> Iterator[tuple[slice, Ints]]:
         yield slice(first, first + _CHUNK), np.arange(first, min(first + _CHUNK, count))
 
 
-def solve_pair(tables: Tables, number: int) -> Array:
+def _first_state(stays: Ints, owners: Ints, plies: Ints) -> Array:
+    """What the moves that leave the pair say of each position."""
+    best = np.zeros(len(stays), np.uint16)
+    np.maximum.at(best, owners, _PREFERENCE.take(plies))
+    # A drawing exit is one move that will never be known to lose, and `best` says just that.
+    return np.where(best > _DRAWING, _BEST + 1 - best, best + stays * _ONE_MOVE)
+
+
+def _stored(state: Array) -> Array:
     """The bytes of one file."""
-    state = np.empty(tables.files[number].entries, np.uint16)
-    for part, indices in chunks(len(state)):
-        stays, owners, plies = tables.native.exits(number, indices)
-        best = np.zeros(len(indices), np.uint16)
-        np.maximum.at(best, owners, _PREFERENCE.take(plies))
-        # A drawing exit is one move that will never be known to lose, and `best` says just that.
-        state[part] = np.where(best > _DRAWING, _BEST + 1 - best, best + stays * _ONE_MOVE)
-
-    retrograde(state, lambda indices: tables.native.predecessors(number, indices))
-
     stored = state.view(np.uint8)[: len(state)]  # in place: each byte lands behind the reading
     for part, _ in chunks(len(state)):
         stored[part] = np.minimum(state[part], _STORED_DRAW)

@@ -13,7 +13,7 @@ from kingme._core import MAX_TABLE_SIDE, DamagedFileError, Rules
 from kingme.solver.slices import Material, most_a_side, pairs
 from kingme.solver.solution import Solution
 from kingme.solver.table_files import TableFile, folder_for
-from kingme.support import checks, segments
+from kingme.support import checks, resources, segments
 from kingme.support.types import Ints, PathLike, Positions
 
 MAX_EXPORT = 200_000_000
@@ -31,7 +31,8 @@ class Tables(Solution):
     """Every position with both colours on the board, up to `max_pieces` pieces in all, and no
     more pieces a side than a game starts with.
 
-    This opens tables that are already built, and reads them only as they are used. `kingme.solve`
+    This opens tables that are already built, and reads them only as they are used. What it
+    has read stays in memory, up to `memory` bytes or else half of what is free. `kingme.solve`
     builds what is missing or damaged.
     """
 
@@ -41,6 +42,7 @@ class Tables(Solution):
         max_pieces: int,
         folder: PathLike | None = None,
         *,
+        memory: int | None = None,
         before: Material | None = None,
     ) -> None:
         self.files = plan(rules, max_pieces, folder)
@@ -49,11 +51,15 @@ class Tables(Solution):
         self.rules = rules
         self.max_pieces = min(max_pieces, 2 * most_a_side(rules))
         checks.whole("max_pieces", self.max_pieces, 2, 12 if rules.size == 6 else MAX_TABLE_SIDE)
-        self.native = _core.Tables(rules, [file.material for file in self.files])
+        if memory is None:
+            memory = resources.free_memory() // 2
+        checks.whole("memory", memory, 0, 1 << 62)
+        self.native = _core.Tables(rules, [file.material for file in self.files], memory)
         self._starts = segments.offsets_of(np.array([file.entries for file in self.files]))
         for number, file in enumerate(self.files):
             if file.material != before:
-                self.native.fill(number, *file.map(), ascii(str(file.path))[1:-1])
+                # Each of a build's threads has its own tables, and reads few of their files.
+                file.attach(self.native, number, open_now=before is None)
 
     @property
     def folder(self) -> Path:

@@ -44,10 +44,15 @@ def verify(solution: Solution, threads: int | None = None, progress: bool = Fals
     if not isinstance(solution, Tables):
         return check_positions(solution, solution.positions())
 
+    tables = solution
+
     def check(piece: tuple[int, int]) -> int:
+        nonlocal tables
+        if tables.native.is_full():  # they are larger than memory, and the early blocks are done
+            tables = Tables(tables.rules, tables.max_pieces, tables.folder)
         pair, first = piece
-        indices = np.arange(first, min(first + _CHUNK, solution.files[pair].entries))
-        return check_positions(solution, solution.native.positions(pair, indices))
+        indices = np.arange(first, min(first + _CHUNK, tables.files[pair].entries))
+        return check_positions(tables, tables.native.positions(pair, indices))
 
     total = 0
     with parallel.Crew(threads) as crew, bar("verifying", len(solution) // 2, progress) as meter:

@@ -1,0 +1,36 @@
+// A file that several threads read at once. It is never mapped: a mapped file that is cut short
+// kills the process, and one that is overwritten changes under the reader.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+
+#ifdef _WIN32
+#include <fstream>
+#include <mutex>
+#endif
+
+namespace kingme {
+
+class File {
+  public:
+    // Throws std::system_error.
+    explicit File(const std::filesystem::path& path);
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    ~File();
+
+    // False if the file ends first. Throws std::system_error.
+    bool read(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
+
+  private:
+#ifdef _WIN32
+    mutable std::mutex mutex_;
+    mutable std::ifstream stream_;
+#else
+    int descriptor_;
+#endif
+};
+
+} // namespace kingme
