@@ -62,6 +62,8 @@ def play(
     if level == PERFECT and rules.size == 6 and rules.rows > 1:
         kingme.prove(rules, folder=folder, progress=common.show_progress())
     checks.one_of("the level on this board", level, opponents.levels(rules))
+    if not terminal or level in ("champion", PERFECT):
+        opponents.require_room_for_tables(rules)
     if terminal:
         model = opponents.model(opponents.names(rules)[0], rules)
         opponent, adviser = (
@@ -70,7 +72,7 @@ def play(
         play_in_terminal(board, colour, opponent, adviser)
         return
 
-    from kingme.web.server import open_server
+    from kingme.web.server import open_server, serve
 
     api = Api(
         opponents, {"rules": rules_as_dict(rules), "fen": fen, "colour": colour, "level": level}
@@ -80,7 +82,4 @@ def play(
     click.echo(f"kingme is at {address} until you press Ctrl-C.")
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    try:
-        server.serve_forever()
-    finally:
-        api.learners.stop()
+    serve(server, api)

@@ -16,6 +16,7 @@ from kingme.proof.proof import Proof
 from kingme.proof.prover import kept_proof
 from kingme.search.engine import Engine
 from kingme.search.limits import Limit
+from kingme.solver.builder import files_to_build
 from kingme.solver.entry import SMALL_TABLES, solve
 from kingme.solver.solution import NotCoveredError
 from kingme.solver.tables import Tables
@@ -66,12 +67,18 @@ class Opponents:
     def tables(self, rules: Rules) -> Tables:
         if proof := self.proof(rules):
             return proof.tables
-        # The other boards with one row of men have so few pieces that the tables hold the start.
-        pieces = 6 if rules.size == 6 and rules.rows == 1 else self._max_pieces
         tables: Tables = self._once(
-            "tables", rules, lambda: solve(rules, pieces, folder=self._folder)
+            "tables", rules, lambda: solve(rules, self._pieces(rules), folder=self._folder)
         )
         return tables
+
+    def require_room_for_tables(self, rules: Rules) -> None:
+        """Raises now if they could not be built, and not in the middle of a game."""
+        files_to_build(rules, self._pieces(rules), self._folder)
+
+    def _pieces(self, rules: Rules) -> int:
+        # The other boards with one row of men have so few pieces that the tables hold the start.
+        return 6 if rules.size == 6 and rules.rows == 1 else self._max_pieces
 
     def proof(self, rules: Rules) -> Proof | None:
         """The one that `kingme solve --size 6` has left, if it has been run."""
