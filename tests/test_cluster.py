@@ -17,9 +17,9 @@ from distributed import Client, LocalCluster
 
 import kingme
 from helpers import run
-from kingme import Rules
+from kingme import ClusterError, Rules
 from kingme.support import dask_cluster
-from kingme.support.cluster import ClusterError, workers
+from kingme.support.cluster import workers
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

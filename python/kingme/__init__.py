@@ -47,6 +47,7 @@ from kingme.solver.tables import Tables
 from kingme.solver.verifier import VerificationError, verify
 from kingme.studies.result import Study
 from kingme.studies.runner import study
+from kingme.support.cluster import ClusterError
 from kingme.validation.report import Report
 from kingme.validation.validator import validate
 
@@ -58,6 +59,7 @@ __all__ = [
     "AmbiguousMoveError",
     "Board",
     "Boards",
+    "ClusterError",
     "Custom",
     "DamagedFileError",
     "DecisionRules",
