@@ -172,7 +172,7 @@ def _source(role: str, source: Any, rules: Rules) -> Any:
     return (
         (game.board(), game.value) if isinstance(game, pdn.Game) else game
         for game in games
-        if not (isinstance(game, pdn.Game) and game.errors)
+        if not (isinstance(game, pdn.Game) and game.main_errors)
     )
 
 

@@ -44,7 +44,7 @@ def agreement(player: Any, games: Iterable[Game], rules: Rules, depth: int) -> A
     examinees = Examinee(player, rules, depth), Examinee(Linear(rules), rules, depth)
     shares, moves, used, skipped = np.zeros(2), 0, 0, 0
     for game in games:
-        if game.errors or game.rules != rules:
+        if game.main_errors or game.rules != rules:
             skipped += 1
             continue
         line = batch.line(game.board())
