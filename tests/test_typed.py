@@ -36,6 +36,10 @@ def texts(line):
         ("11-15 23-19 A quiet line.\n8-11 22-17", FOUR),
         ("11-15, 23-19, 8-11---B, 22-17.\n\nB---Or 9-14,\n27-23.", FOUR),
         ("2024-01-05\n1. 11-15 23-19 2. 8-11 22-17", FOUR),
+        ("Problem 12.\n\n11-15 23-19 8-11 22-17", FOUR),
+        ("2024-01-05\n11-15 23-19 8-11 22-17", FOUR),
+        ("Game 1: 11-15 23-19 2: 8-11 22-17", FOUR),
+        ("Black: 11-15\nWhite: 23-19\nB: 8-11 W: 22-17", FOUR),
         ("1. 11-15 1. 23-19 2. 8-11 2. 22-17", FOUR),
         ('[GameType "21"]\n1. f6-e5 e3-f4', "11-15 23-19"),
         (KINGS + "K27-32 K28-24 K23-18", "27-32 28-24 23-18"),
@@ -79,8 +83,19 @@ def test_what_may_be_a_move_is_named(rest, named):
     assert named in game.errors[0].message
 
 
-@pytest.mark.parametrize("text", ["1. 11 15 23 19", "11 15 23 19", "1. e4 e5", "1.d4 Nf6"])
-def test_unread_moves_are_no_title(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. 11 15 23 19",
+        "11 15 23 19",
+        "1. e4 e5",
+        "1.d4 Nf6",
+        "W21,22:B9,10\n9-13",
+        "(B:W21:B9) 9-13",
+        '[SetUp "1"] 9-13',
+    ],
+)
+def test_unread_moves_and_set_ups_are_no_title(text):
     (game,) = read(text)
     assert game.errors
 
@@ -208,6 +223,7 @@ def test_what_is_written_fits_the_grammar():
         "g3-h4 f6-g5 h4xf6",
         "7. 9-13, 22-17, 13x22 1-0 # not 9-14",
         '[FEN "B:W21\u201332:R1\u201312:H0:F1"] 9-13 22-17 13x22',
+        '9-13 22-17 13x22,"a note\nof two lines"',
         "2024-01-05,9-13,22-17,13x22,0.52",
     ],
 )

@@ -1,6 +1,7 @@
 """Reads a user's file of openings."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from kingme import pdn
@@ -27,6 +28,8 @@ _DATE = re.compile(
 _COMMENT = re.compile(r"\s*#(?![A-Z]{2}|N/A)")  # but not a spreadsheet's #REF! in another column
 _RESULT = re.compile(rf"(?<![\w-]){spellings.RESULT}")
 _REMARK = re.compile(r"\{[^}]*\}|(?<=\s)#\s.*")
+# A line, or a table's row with line breaks in a quoted cell.
+_ROW = re.compile(r'(?:(?<![^,;\t\n])"(?:[^"]|""){0,5000}+"(?![^,;\t\n])|[^\n])*+\n')
 _BARRED = re.compile(r"\bbarred\b", re.IGNORECASE)
 
 
@@ -43,7 +46,7 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
     boards = []
     with as_text(Path(path).open("rb")) as file:
         text = spellings.plain_signs(file.read())
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in _rows(text):
         if _COMMENT.match(line) or _BARRED.search(line) or not re.search(r"\w", line):
             continue
         try:
@@ -58,6 +61,14 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
             f"{path} holds no openings: expected UTF-8 text, with moves or a FEN on each line"
         )
     return boards
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    """Each with the number of its first line."""
+    number = 1
+    for row in _ROW.finditer("\n".join(text.splitlines()) + "\n"):
+        yield number, row[0].replace("\n", " ").rstrip()
+        number += row[0].count("\n")
 
 
 def _opening(line: str, rules: Rules | None) -> Board | None:

@@ -28,6 +28,8 @@ def build_game(tokens: list[Token], rules: Rules | None) -> Game:
             body.append(token)
     draft = read_line(iter(body), game.errors, None)
     _read_others(draft, game, lines)
+    if "FEN" not in game.tags and (missing := _missing_set_up(draft, game)):
+        game.errors.append(Problem(lines.get("SetUp", tokens[0].line), missing))
     if doubt := first_doubt(draft):
         del draft.texts[doubt[0] :]
         game.errors.append(doubt[1])
@@ -86,6 +88,15 @@ def _read_others(draft: Draft, game: Game, lines: dict[str, int]) -> None:
             closing.append(token)
     if closing and closing[0].text[0].isalpha():  # such as "Drawn." or "White wins"
         _set_result(game, " ".join(word.text for word in closing), closing[0].line)
+
+
+def _missing_set_up(draft: Draft, game: Game) -> str | None:
+    if game.tags.get("SetUp") == "1":
+        return "the SetUp tag announces a set-up, but there is no FEN tag"
+    for comment in draft.notes[0].comments if 0 in draft.notes else ():
+        if re.fullmatch(spellings.FEN, comment.rstrip(".")):
+            return _FAULTS["piece_list"].format(comment[:60])
+    return None
 
 
 def _set_result(game: Game, text: str, line: int) -> None:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from kingme.pdn import spellings
 from kingme.pdn.game import Note, Problem
-from kingme.pdn.spellings import MOVE
 from kingme.pdn.tokens import Token
 
 _FORCED_MOVE_NAG = 7
-_NUMBER_OR_MOVE = re.compile(rf"(?P<number>{spellings.MOVE_NUMBER})|{MOVE.pattern}")
+# A run holds only moves and move numbers, so a looser and faster pattern can part them.
+_MOVE = re.compile(r"[0-9a-hA-H][0-9]*+(?: ?+[-xX:] ?+[0-9a-hA-H][0-9]*+|[a-hA-H][1-8])++")
+_NUMBER_OR_MOVE = re.compile(rf"(?P<number>{spellings.MOVE_NUMBER})|{_MOVE.pattern}")
 # After a move, these words make it the subject of a sentence.
 _PREDICATE = re.compile(r"(?:is|was|would|might|could|may|should|instead|also)\b")
 _IN_PROSE = "{!r} may be a move or part of a remark: put the remark in {{braces}}"
@@ -45,7 +46,7 @@ class Draft:
         lines = (
             run.line + run.text.count("\n", 0, move.start())
             for run in self.runs
-            for move in MOVE.finditer(run.text)
+            for move in _MOVE.finditer(run.text)
         )
         return list(lines)[index]
 
@@ -59,7 +60,7 @@ def read_line(tokens: Iterator[Token], errors: list[Problem], opening: Token | N
         if kind == "close" and opening:
             return draft
         if kind == "moves":
-            draft.texts += MOVE.findall(text)
+            draft.texts += _MOVE.findall(text)
             draft.runs.append(token)
         elif kind == "open":
             text = _branch(draft, read_line(tokens, errors, token))

@@ -82,7 +82,7 @@ def _is_play(token: Token) -> bool:
 def _is_title(token: Token) -> bool:
     """Words before a game are a title, unless moves or a set-up follow them on their line."""
     if token.kind == "moves":
-        return bool(_DATE.fullmatch(token.text))
+        return bool(_DATE.fullmatch(token.rest_of_line))
     return (
         token.kind in ("word", "close")
         and not _is_play(token)
@@ -151,8 +151,12 @@ def _games(tokens: Iterator[Token]) -> Iterator[list[Token]]:
         if not began and not is_tag and depth == 0:
             if line != title_line and _is_title(token):
                 title_line = line
-            if line == title_line or kind in ("star", "mark"):
+            if kind in ("star", "mark"):
                 continue
+            if line == title_line:
+                if (rest := token.later_lines()) is None:
+                    continue
+                token = rest
         if is_tag:
             names.add(name)
             began, depth = True, 0

@@ -3,7 +3,7 @@
 import re
 
 # These go into verbose patterns too, so a space is written [ ].
-NUMERIC_MOVE = r"[0-9]{1,9}+(?:[ ]?+[-xX:][ ]?+[0-9]{1,9}+(?![0-9])){1,30}+"
+NUMERIC_MOVE = r"[0-9]{1,9}+(?:(?:[ ]?+[-xX][ ]?+|:|[ ]:[ ])[0-9]{1,9}+(?![0-9])){1,30}+"
 ALGEBRAIC_MOVE = r"\b[a-hA-H][1-8](?:(?:[ ]?[-xX:][ ]?)?[a-hA-H][1-8]){1,30}\b"
 MOVE_NUMBER = r"[0-9]{1,9}+\s?(?:\.{1,3}|…)(?:\s?\.\.\.)?"
 RESULT = (
@@ -20,10 +20,11 @@ FEN = (
 )
 PIECE_LIST = (
     r"(?i:(?:black|white|red)(?:[ ](?:men|kings?|pieces))?(?:[ ]on)?[ ]?:?[ ]?"
-    r"K?[0-9]{1,2}(?:[ ]?,[ ]?K?[0-9]{1,2}){1,31}(?![0-9x-]))"
+    r"K?[0-9]{1,2}(?:[ ]?,[ ]?K?[0-9]{1,2}){1,31}(?![0-9x-])"
+    r"|(?<!\w)[BW]K?[0-9][-0-9,K]{0,200}+[:; ][ ]?[BW]K?[0-9][-0-9,K]{0,200}+)"
 )
 
-MOVE = re.compile(rf"(?=[0-9a-hA-H])(?:(?<![0-9]){NUMERIC_MOVE}|{ALGEBRAIC_MOVE})")
+MOVE = re.compile(rf"(?<![0-9]){NUMERIC_MOVE}|{ALGEBRAIC_MOVE}")
 # Two squares with a wrong sign or none, a letter for a digit, or half a move.
 BROKEN_MOVE = re.compile(
     r"""(?<![\w./:-])K?(?:

@@ -37,7 +37,7 @@ _TOKEN = re.compile(
     | (?P<result>{RESULT})
     | (?P<moves>{_RUN_ITEM}(?:(?!{FIRST_NUMBER}){_RUN_ITEM}){{0,500}}+)
     | (?P<comment>\{{(?:[^}}\n]++|(?!{_NEXT_TAG})\n)*+\}}?)
-    | (?P<bad_tag>\[\s*(?:\w{{1,50}}\s*["“”„]|(?i:FEN|Result|GameType|Variant)\b).{{0,{MAX_TAG}}})
+    | (?P<bad_tag>\[\s*(?:\w{{1,50}}\s*{_QUOTE}|(?i:FEN|Result|GameType|Variant)\b){_TEXT_LINE})
     | (?P<mark>[!?]{{1,9}}(?!:)|\([!?]{{1,9}}\))
     | (?P<open>\() | (?P<close>\))
     | (?P<nag>\$[0-9]{{1,5}}|(?<=[0-9!?])\*(?!{_BEFORE_NEXT_GAME}))
@@ -48,7 +48,8 @@ _TOKEN = re.compile(
     | (?P<reference>(?<=[0-9*!?]){_DASHES}[A-Z]\b)
     | (?P<footnote>^[A-Z]{_DASHES}{_TEXT_LINE}
         (?:\n(?![ \t]*[\n\[]|{FIRST_NUMBER}){_TEXT_LINE}){{0,15}})
-    | (?P<skip>%.{{0,{MAX_COMMENT}}}|\s|\Z|[\ufeff\x1a,.]|(?<=\S);(?![^\n{{(]{{0,200}}[^\W\d]{{2}}))
+    | (?P<skip>%.{{0,{MAX_COMMENT}}}|\s|\Z|[\ufeff\x1a,.]
+        | (?i:black|white|red|[bwr]):(?=[ ]?{NUMERIC_MOVE}) | (?<=\S);(?![^\n{{(]{{0,200}}[^\W\d]{{2}}))
     | (?P<setup>/\s*(?:FEN\s*)?"?(?P<fen>[BWRbwr?]\s?:[^/"\n]{{0,500}})"?\s*/
         | (?:FEN:?[ ]?)?{_QUOTE}?(?P<bare_fen>{FEN})\.?{_QUOTE}?)
     | (?P<piece_list>{PIECE_LIST})
@@ -66,6 +67,18 @@ class Token(NamedTuple):
     @property
     def text(self) -> str:
         return self.match[self.kind]
+
+    def later_lines(self) -> Token | None:
+        """What a run of moves has after its first line."""
+        start = self.match.string.find("\n", *self.match.span(self.kind))
+        if self.kind != "moves" or start < 0:
+            return None
+        match = _TOKEN.match(self.match.string, start, self.match.end())
+        if match is None or match.lastgroup != "moves":
+            return None
+        return Token(
+            "moves", self.line + match.string.count("\n", start, match.start("moves")), match
+        )
 
     @property
     def rest_of_line(self) -> str:
