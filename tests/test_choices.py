@@ -162,7 +162,7 @@ def test_a_numpy_feature_does_what_the_built_in_one_does(solution, tmp_path):
     )
     for board in batch.unpack(solution.sample(40), SMALL):
         expected = Engine(theirs, extensions=False).search(board, 5)
-        found = Engine(mine).search(board, 5)
+        found = Engine(mine, extensions=False).search(board, 5)
         assert (found.value, found.plies) == (pytest.approx(expected.value), expected.plies)
     assert Engine(mine).search(Board(rules=SMALL), nodes=500).depth > 3
     assert str(kingme.validate(mine, solution, 2)) == str(kingme.validate(theirs, solution, 2))

@@ -157,7 +157,7 @@ def test_an_evaluator_in_python_plays_as_the_core_does(depth):
     def pieces(boards):
         return np.sign(boards.squares).sum(axis=1)
 
-    rules = Rules(6, kings=False)  # no draws, which plain minimax does not see
+    rules = Rules(6)
     native, slow = Linear(rules, [0, 9], ["piece_lead"]), Linear(rules, [0, 9], [pieces])
     starts = learning.RandomBoards().propose(native, 40, np.random.default_rng(0))
     traces = SelfPlay(depth).play(slow, starts, np.arange(40, dtype=np.uint64))

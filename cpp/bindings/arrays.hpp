@@ -77,6 +77,19 @@ template <class T> py::array to_array(std::vector<T> items) {
     }
 }
 
+template <class T> std::vector<T> to_vector(const Array<T>& array) {
+    return {array.data(), array.data() + array.size()};
+}
+
+// A Python function from a batch to its values, to be called without the GIL. The GIL must be held
+// where this is copied or destroyed.
+inline auto batch_function(const py::function& function) {
+    return [function](std::vector<Packed> positions) {
+        const py::gil_scoped_acquire gil;
+        return to_vector<double>(function(to_array(std::move(positions))));
+    };
+}
+
 // Byte i of entry n is bit i of n, so that a set becomes an array eight squares at a time.
 inline constexpr auto bits_as_bytes = [] {
     std::array<std::uint64_t, 256> table{};

@@ -275,6 +275,7 @@ void bind_board(py::module_& module) {
     py::register_exception<MalformedMove>(module, "MalformedMoveError", PyExc_ValueError);
     py::register_exception<IllegalMove>(module, "IllegalMoveError", PyExc_ValueError);
     py::register_exception<AmbiguousMove>(module, "AmbiguousMoveError", PyExc_ValueError);
+    module.attr("QUIET_PLY_LIMIT") = quiet_ply_limit;
     bind_rules(module);
     bind_move(module);
     bind_game(module);

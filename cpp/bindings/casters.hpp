@@ -13,6 +13,7 @@ class Layout;
 class Rules;
 struct Evaluator;
 struct Limits;
+struct PlaySettings;
 struct Route;
 struct Style;
 
@@ -25,8 +26,9 @@ template <class T, class... Listed>
 concept one_of = (std::same_as<T, Listed> || ...);
 
 template <class T>
-concept bound_class = one_of<T, Game, Layout, Rules, Evaluator, Limits, Route, Style> ||
-                      std::derived_from<T, Exposed>;
+concept bound_class =
+    one_of<T, Game, Layout, Rules, Evaluator, Limits, PlaySettings, Route, Style> ||
+    std::derived_from<T, Exposed>;
 
 } // namespace bindings
 } // namespace kingme

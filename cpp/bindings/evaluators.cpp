@@ -1,4 +1,4 @@
-// The built-in evaluators, made from given weights.
+// The evaluators: made from given weights, or of a Python function.
 #include <pybind11/stl.h>
 
 #include "bindings/arrays.hpp"
@@ -18,12 +18,16 @@ std::shared_ptr<Evaluator> make_evaluator(const Args&... args) {
 
 Array<double> values_of(const Evaluator& evaluator, const py::object& positions) {
     return std::visit(
-        [&](const auto& model) {
-            auto cursor = model.cursor();
-            return map_positions<double>(positions, model.rules(), 0,
-                                         [&](const Position& p, double* out) KINGME_INLINE_LAMBDA {
-                                             *out = model.value(p, cursor);
-                                         });
+        [&]<class Model>(const Model& model) -> Array<double> {
+            if constexpr (std::is_same_v<Model, External>) {
+                throw py::type_error("an external evaluator is for the search alone");
+            } else {
+                auto cursor = model.cursor();
+                return map_positions<double>(
+                    positions, model.rules(), 0,
+                    [&](const Position& p, double* out)
+                        KINGME_INLINE_LAMBDA { *out = model.value(p, cursor); });
+            }
         },
         evaluator.model);
 }
@@ -64,6 +68,16 @@ void bind_evaluators(py::module_& module) {
             return make_evaluator<Network>(rules, view(weights));
         },
         "rules"_a, "weights"_a);
+    module.def(
+        "external",
+        [](const Rules& rules, const py::function& function,
+           const std::optional<std::pair<double, double>>& sum) {
+            const auto scale =
+                sum ? std::optional(External::WeightedSum{sum->first, sum->second}) : std::nullopt;
+            return std::make_shared<Evaluator>(
+                Evaluator{External(rules, batch_function(function), scale)});
+        },
+        "rules"_a, "function"_a, "weighted_sum"_a);
     module.attr("NETWORK_WIDTHS") =
         py::make_tuple(input_count, Network::wide, Network::narrow, Network::last, 1);
     module.attr("NETWORK_HEADS") = Network::head_count;

@@ -16,8 +16,9 @@ namespace {
 
 using namespace py::literals;
 
-Style make_style(bool extensions, bool pruning, const std::map<std::string, int>& tuning) {
-    Style style{extensions, pruning, {}};
+Style make_style(bool extensions, bool pruning, bool quiet_evaluator,
+                 const std::map<std::string, int>& tuning) {
+    Style style{extensions, pruning, {}, quiet_evaluator};
     const std::map<std::string, int Tuning::*> fields = {
         {"aspiration_window", &Tuning::aspiration_window},
         {"futility_depth", &Tuning::futility_depth},
@@ -110,8 +111,12 @@ class GuardedEngine : public Exposed {
                           const StopFlag* stop) {
         const Claim claim(busy_);
         const Positions positions(given);
-        const std::vector<Packed> rows(positions.rows().begin(), positions.rows().end());
         const Rules& rules = engine_.rules();
+        std::vector<Position> rows;
+        rows.reserve(positions.rows().size());
+        for (const Packed row : positions.rows()) {
+            rows.push_back(unpack(row, rules));
+        }
         Game game(rules, Position::start(rules));
         Task task;
         prepare(task, game, limits, tables);
@@ -120,7 +125,11 @@ class GuardedEngine : public Exposed {
         const auto work = [&](const Interrupt& interrupt) {
             task.interrupt = &interrupt;
             for (std::size_t i = 0; i < rows.size() && !interrupt(); ++i) {
-                game.restart(unpack(rows[i], rules));
+                if (i % Engine::prefetch_roots == 0) {
+                    const std::size_t size = std::min(rows.size() - i, Engine::prefetch_roots);
+                    engine_.prefetch(std::span(rows).subspan(i, size), limits.depth);
+                }
+                game.restart(rows[i]);
                 values[i] = result_of(game);
                 if (std::isnan(values[i])) {
                     const Found& found = engine_.search(task);
@@ -149,7 +158,8 @@ class GuardedEngine : public Exposed {
     struct Claim {
         explicit Claim(std::atomic<bool>& busy) : flag(busy) {
             if (flag.exchange(true)) {
-                throw std::runtime_error("this engine is already searching");
+                throw std::runtime_error("this engine is already searching: a search cannot start "
+                                         "another on the same engine");
             }
         }
         Claim(const Claim&) = delete;
@@ -173,7 +183,8 @@ void bind_search(const py::module_& module) {
         .def("set", [](StopFlag& flag) { flag.raised = true; })
         .def("is_set", [](const StopFlag& flag) { return flag.raised.load(); });
     py::class_<Style>(module, "Style")
-        .def(py::init(&make_style), "extensions"_a, "pruning"_a, "tuning"_a = py::dict());
+        .def(py::init(&make_style), "extensions"_a, "pruning"_a, "quiet_evaluator"_a,
+             "tuning"_a = py::dict());
     py::class_<Limits>(module, "Limits")
         .def(py::init(&make_limits), "depth"_a = py::none(), "nodes"_a = py::none(),
              "seconds"_a = py::none(), "aim"_a = py::none());

@@ -33,10 +33,8 @@ py::dict arrays_of(Traces t) {
 }
 
 py::dict play(const std::shared_ptr<Evaluator>& evaluator, const py::object& given,
-              const Seeds& seeds, const Style& style, const Limits& limits, double exploration,
-              int patience, double resign, bool record_trees, const StopFlag* stop) {
+              const Seeds& seeds, const PlaySettings& settings, const StopFlag* stop) {
     const std::vector<Packed> starts = starts_of(given, seeds);
-    const PlaySettings settings{style, limits, exploration, patience, resign, record_trees};
     return arrays_of(interruptibly(
         [&](const Interrupt& interrupt) {
             return play_games(evaluator, settings, starts, view(seeds), interrupt);
@@ -44,21 +42,11 @@ py::dict play(const std::shared_ptr<Evaluator>& evaluator, const py::object& giv
         stop));
 }
 
-template <class T> std::vector<T> to_vector(const Array<T>& array) {
-    return {array.data(), array.data() + array.size()};
-}
-
-// Ctrl-C is raised inside the players, which are Python.
-py::dict lockstep(const Rules& rules, const py::object& given, const Seeds& seeds,
-                  double exploration, const py::function& learner, bool sees_wins,
-                  const std::optional<py::function>& expert) {
+py::dict lockstep(const std::shared_ptr<Evaluator>& evaluator, const py::object& given,
+                  const Seeds& seeds, const PlaySettings& settings, const py::function& learner,
+                  bool is_policy, const std::optional<py::function>& expert, const StopFlag* stop) {
     const std::vector<Packed> starts = starts_of(given, seeds);
-    OutsidePlayers players;
-    players.sees_wins = sees_wins;
-    players.learner = [&](std::vector<Packed> positions) {
-        const py::gil_scoped_acquire gil;
-        return to_vector<double>(learner(to_array(std::move(positions))));
-    };
+    OutsidePlayers players{batch_function(learner), is_policy, {}};
     if (expert) {
         players.expert = [&](std::vector<Game> games, std::vector<double> chances) {
             const py::gil_scoped_acquire gil;
@@ -66,18 +54,31 @@ py::dict lockstep(const Rules& rules, const py::object& given, const Seeds& seed
                 (*expert)(std::move(games), to_array(std::move(chances))));
         };
     }
-    return arrays_of(interruptibly([&](const Interrupt&) {
-        return play_in_lockstep(rules, players, exploration, starts, view(seeds));
-    }));
+    return arrays_of(interruptibly(
+        [&](const Interrupt& interrupt) {
+            return play_in_lockstep(evaluator, settings, players, starts, view(seeds), interrupt);
+        },
+        stop));
+}
+
+PlaySettings make_settings(const Style& style, const Limits& limits, double exploration,
+                           int patience, double resign, bool record_trees) {
+    if (limits.depth < 1) {
+        throw py::value_error("play needs a depth of at least 1");
+    }
+    return {style, limits, exploration, patience, resign, record_trees};
 }
 
 } // namespace
 
 void bind_selfplay(py::module_& module) {
-    module.def("play", &play, "evaluator"_a.none(false), "starts"_a, "seeds"_a, "style"_a,
-               "limits"_a, "exploration"_a, "patience"_a, "resign"_a, "record_trees"_a, "stop"_a);
-    module.def("lockstep", &lockstep, "rules"_a, "starts"_a, "seeds"_a, "exploration"_a,
-               "learner"_a, "sees_wins"_a, "expert"_a);
+    py::class_<PlaySettings>(module, "PlaySettings")
+        .def(py::init(&make_settings), "style"_a, "limits"_a, "exploration"_a, "patience"_a,
+             "resign"_a, "record_trees"_a);
+    module.def("play", &play, "evaluator"_a.none(false), "starts"_a, "seeds"_a, "settings"_a,
+               "stop"_a);
+    module.def("lockstep", &lockstep, "evaluator"_a.none(false), "starts"_a, "seeds"_a,
+               "settings"_a, "learner"_a, "is_policy"_a, "expert"_a, "stop"_a);
 }
 
 } // namespace kingme::bindings

@@ -75,6 +75,7 @@ class MoveList {
     // none of those has more than 32 routes.
     static constexpr int capacity = 192;
 
+    void clear() { size_ = 0; }
     void add(Move move) { moves_[size_++] = move; }
     int size() const { return size_; }
     bool empty() const { return size_ == 0; }
@@ -170,9 +171,22 @@ KINGME_INLINE void for_each_move(const Position& p, const Rules& rules, Visit vi
     }
 }
 
+// The same moves, into a list that the caller keeps.
+KINGME_INLINE void generate(const Position& p, const Rules& rules, MoveList& moves) {
+    moves.clear();
+    const Steps jumps = first_jumps(p, rules);
+    if (jumps.any()) {
+        add_captures(p, rules, jumps, moves);
+    }
+    if (!jumps.any() || !rules.forced_capture()) {
+        for_each_quiet_move(quiet_steps(p, rules),
+                            [&](Move move) KINGME_INLINE_LAMBDA { moves.add(move); });
+    }
+}
+
 KINGME_INLINE MoveList legal_moves(const Position& p, const Rules& rules) {
     MoveList moves;
-    for_each_move(p, rules, [&](Move move) KINGME_INLINE_LAMBDA { moves.add(move); });
+    generate(p, rules, moves);
     return moves;
 }
 

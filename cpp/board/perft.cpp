@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "board/movegen.hpp"
 
@@ -10,7 +11,7 @@ namespace kingme {
 namespace {
 
 constexpr int max_perft_depth = 100;
-constexpr int uninterrupted_depth = 5;
+constexpr int uninterrupted_depth = 6;
 
 constexpr Side mover_at(int depth, Side at_depth_1) {
     return depth % 2 == 1 ? at_depth_1 : opponent(at_depth_1);
@@ -21,7 +22,6 @@ struct Walk {
     static constexpr int capacity = 512;
 
     Rules rules;
-    const Interrupt* interrupt;
     Side last_mover;
     std::uint64_t leaves = 0;
     int waiting = 0;
@@ -74,7 +74,7 @@ template <class Isa> struct Descend {
             if (slot > Walk::capacity - MoveList::capacity) {
                 Isa::run(CountWaiting{}, walk);
             }
-        } else if (depth <= uninterrupted_depth || !(*walk->interrupt)()) {
+        } else {
             for_each_move(position, rules, [&](Move move) KINGME_INLINE_LAMBDA {
                 const Position next = position.after(move, rules);
                 Isa::run(Descend{}, walk, next.own, next.other, next.kings, depth - 1);
@@ -82,6 +82,24 @@ template <class Isa> struct Descend {
         }
     }
 };
+
+// Near the root, the positions wait on the heap: a deep walk must fit a small thread's stack.
+template <class Isa>
+void walk_from(const Position& root, int depth, Walk& walk, const Interrupt& interrupt) {
+    std::vector<std::pair<Position, int>> stack = {{root, depth}};
+    while (!stack.empty() && !interrupt()) {
+        const auto [position, left] = stack.back();
+        stack.pop_back();
+        if (left <= uninterrupted_depth) {
+            Isa::run(Descend<Isa>{}, &walk, position.own, position.other, position.kings, left);
+            continue;
+        }
+        for (const Move move : legal_moves(position, walk.rules)) {
+            stack.emplace_back(position.after(move, walk.rules), left - 1);
+        }
+    }
+    Isa::run(CountWaiting{}, &walk);
+}
 
 } // namespace
 
@@ -94,11 +112,8 @@ std::uint64_t perft(const Position& position, const Rules& rules, int depth,
     if (depth < 2) {
         return depth == 0 ? 1 : count_moves(position, rules);
     }
-    Walk walk{rules, &interrupt, mover_at(depth, position.side)};
-    with_best_isa([&]<class Isa>(Isa) {
-        Isa::run(Descend<Isa>{}, &walk, position.own, position.other, position.kings, depth);
-        Isa::run(CountWaiting{}, &walk);
-    });
+    Walk walk{rules, mover_at(depth, position.side)};
+    with_best_isa([&]<class Isa>(Isa) { walk_from<Isa>(position, depth, walk, interrupt); });
     return walk.leaves;
 }
 

@@ -6,10 +6,13 @@
 //   man_score()               about what a man is worth, which sizes the search's margins; or 0
 //   likes_wide_vectors        whether AVX-512 gains it more than it slows the rest of the search
 //   is_costly                 whether a score takes longer to compute than to look up
+//   is_trusted()              whether the search prunes by its scores on both sides of the window
+// External has no cursor, score or value: the search asks it for batches instead.
 #pragma once
 
 #include <variant>
 
+#include "eval/external.hpp"
 #include "eval/linear.hpp"
 #include "eval/lookup.hpp"
 #include "eval/network.hpp"
@@ -17,7 +20,7 @@
 namespace kingme {
 
 struct Evaluator {
-    std::variant<Linear, Lookup, Network> model;
+    std::variant<Linear, Lookup, Network, External> model;
 
     const Rules& rules() const {
         return std::visit([](const auto& m) -> const Rules& { return m.rules(); }, model);

@@ -14,6 +14,7 @@ class Linear {
     struct Cursor {};
     static constexpr bool likes_wide_vectors = false;
     static constexpr bool is_costly = false;
+    static constexpr bool is_trusted() { return false; }
 
     Linear(const Rules& rules, const Weights& weights);
 

@@ -39,6 +39,7 @@ class Lookup {
     using Cursor = Layout::Indices::Cursor;
     static constexpr bool likes_wide_vectors = false;
     static constexpr bool is_costly = false;
+    static constexpr bool is_trusted() { return false; }
 
     // The mover's value is the sum, or 100 tanh(sum / 100) if `squashed`.
     Lookup(const Layout& layout, std::span<const float> weights, bool squashed);
@@ -49,7 +50,7 @@ class Lookup {
     double to_value(Score score) const { return squash(score / static_cast<double>(scale)); }
 
     KINGME_INLINE Score score(const Position& position, Cursor& cursor) const {
-        constexpr auto limit = static_cast<float>(max_estimate);
+        constexpr auto limit = static_cast<float>(max_evaluation);
         return static_cast<Score>(std::clamp(sum(position, cursor) * scale, -limit, limit));
     }
 

@@ -27,6 +27,7 @@ class Network {
     using Cursor = First::Cursor;
     static constexpr bool likes_wide_vectors = true;
     static constexpr bool is_costly = true;
+    static constexpr bool is_trusted() { return true; }
 
     // `weights` is the first layer and then each head's three. A layer is a matrix with one row
     // for each input and a last row of biases.

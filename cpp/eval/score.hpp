@@ -12,6 +12,8 @@ namespace kingme {
 using Score = std::int32_t;
 
 inline constexpr Score max_estimate = 1 << 29;
+// Above every evaluator's score lie the tables' wins that a draw rule might yet cut short.
+inline constexpr Score max_evaluation = max_estimate - 1024;
 // A win in n plies scores win_score - n, above every estimate.
 inline constexpr Score win_score = max_estimate + 1000;
 inline constexpr Score infinite_score = win_score + 1;

@@ -18,6 +18,10 @@ template <class Model, class Isa> class Deepener final : public Worker {
 
     void forget() override { tree_.forget(); }
 
+    void prefetch(std::span<const Position> roots, int depth) override {
+        tree_.prefetch(roots, depth);
+    }
+
     void run(Task& task, bool leader, Found& found) override {
         Isa::run([&]() KINGME_INLINE_LAMBDA { deepen(task, leader, found); });
     }
@@ -32,6 +36,12 @@ template <class Model, class Isa> class Deepener final : public Worker {
 
     KINGME_INLINE void deepen(Task& task, bool leader, Found& found) {
         tree_.begin(task, leader);
+        if (task.limits.depth == 0) {
+            found.score = tree_.quiesce_root();
+            found.pv.assign(tree_.path.best_line().begin(), tree_.path.best_line().end());
+            describe(found);
+            return;
+        }
         list_moves(leader ? task.random : nullptr);
         for (int depth = 1; depth <= task.limits.depth; ++depth) {
             const Score before = found.score;
@@ -131,8 +141,10 @@ template <class Model, class Isa> class Deepener final : public Worker {
             found.leaf = found.leaf.after(move, model_.rules());
         }
         const Score for_black = sign_of(root.side) * found.score;
-        found.leaf_is_estimate = for_black == sign_of(found.leaf.side) * tree_.estimate(found.leaf);
-        if (is_decided(for_black)) {
+        const bool is_win = std::abs(for_black) > max_evaluation;
+        found.leaf_is_estimate =
+            !is_win && for_black == sign_of(found.leaf.side) * tree_.estimate(found.leaf);
+        if (is_win) {
             found.value = for_black > 0 ? win_value : -win_value;
         } else {
             // The leaf's own value has none of the score's rounding.

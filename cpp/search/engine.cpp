@@ -14,6 +14,8 @@ Engine::Engine(std::shared_ptr<const Evaluator> evaluator, const Style& style,
         throw std::invalid_argument("threads must be from 1 to " + std::to_string(max_threads) +
                                     ", not " + std::to_string(threads));
     }
+    // A user's function is called by one thread at a time.
+    threads = std::holds_alternative<External>(evaluator_->model) ? 1 : threads;
     for (int i = 0; i < threads; ++i) {
         workers_.push_back(
             std::visit([&](const auto& model) { return make_worker(model, style, *table_); },
@@ -30,8 +32,8 @@ void Engine::forget() {
 }
 
 const Found& Engine::search(Task& task) {
-    if (task.limits.depth < 1 || task.limits.depth > max_depth) {
-        throw std::invalid_argument("depth must be from 1 to " + std::to_string(max_depth) +
+    if (task.limits.depth < 0 || task.limits.depth > max_depth) {
+        throw std::invalid_argument("depth must be from 0 to " + std::to_string(max_depth) +
                                     ", not " + std::to_string(task.limits.depth));
     }
     task.stop = false;

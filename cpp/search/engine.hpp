@@ -13,12 +13,16 @@ namespace kingme {
 class Engine {
   public:
     static constexpr int max_threads = 256;
+    static constexpr std::size_t prefetch_roots = 256; // as many as are worth one call
 
     Engine(std::shared_ptr<const Evaluator> evaluator, const Style& style, std::size_t hash_bytes,
            int threads);
 
     const Rules& rules() const { return evaluator_->rules(); }
     void forget();
+    void prefetch(std::span<const Position> roots, int depth) {
+        workers_[0]->prefetch(roots, depth);
+    }
     // The task's game must have a legal move. The result lasts until the next search.
     const Found& search(Task& task);
 

@@ -22,7 +22,12 @@ class History {
 
     void clear() {
         if (used_) {
-            *this = {};
+            // Row by row, since a whole empty History would not fit on a small stack.
+            for (const Side side : {black, white}) {
+                alone_[side].fill({});
+                answers_[side].fill({});
+            }
+            used_ = false;
         }
     }
 

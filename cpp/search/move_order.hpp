@@ -20,57 +20,70 @@ class MoveOrder {
     static int is_offer(Rank rank) { return (rank >> 8) & 1; }
     static int index_of(Rank rank) { return 255 - (rank & 255); }
 
+    static constexpr int lanes = 16;
+
+    // One for each ply. They are too large for the stack of a small thread.
+    struct Lists {
+        MoveList moves;
+        std::array<Rank, MoveList::capacity + lanes> ranks;
+        std::array<Rank, MoveList::capacity> tried;
+    };
+
     // `favourite` is the place of the move to try first, if it is in the list.
     KINGME_INLINE MoveOrder(const Position& position, const Rules& rules, Move arrived_by,
-                            int favourite)
-        : position_(position), rules_(rules), moves_(legal_moves(position, rules)),
-          previous_(History::step_of(arrived_by)), favourite_(moves_.size() == 1 ? 0 : favourite) {}
+                            int favourite, Lists& lists)
+        : position_(position), rules_(rules), lists_(lists),
+          previous_(History::step_of(arrived_by)) {
+        generate(position, rules, lists.moves);
+        size_ = lists.moves.size();
+        favourite_ = size_ == 1 ? 0 : favourite;
+    }
 
-    const MoveList& moves() const { return moves_; }
+    int size() const { return size_; }
+    const MoveList& moves() const { return lists_.moves; }
 
     // The favourite often ends the node, so the others are rated only after it has failed.
-    bool needs_rating(int tried) const { return tried == (favourite_ < moves_.size() ? 1 : 0); }
+    bool needs_rating(int tried) const { return tried == (favourite_ < size_ ? 1 : 0); }
 
     KINGME_INLINE void rate(const History& history, int offer_penalty) {
-        std::fill_n(ranks_.data() + moves_.size(), lanes, unused);
-        for (int i = 0; i < moves_.size(); ++i) {
-            const Move move = moves_[i];
+        std::fill_n(lists_.ranks.data() + size_, lanes, unused);
+        for (int i = 0; i < size_; ++i) {
+            const Move move = lists_.moves[i];
             const int offer = offers(move);
             const int gain = count(move.captured()) + count(move.captured() & position_.kings);
             const int rating = history.rating(position_.side, previous_, move, offer) +
                                (gain * 4 * History::limit) - (offer * offer_penalty);
-            ranks_[i] = rank(rating, offer, i);
+            lists_.ranks[i] = rank(rating, offer, i);
         }
-        if (favourite_ < moves_.size()) {
-            ranks_[favourite_] = unused;
+        if (favourite_ < size_) {
+            lists_.ranks[favourite_] = unused;
         }
     }
 
     KINGME_INLINE Rank next(int tried) {
-        if (tried == 0 && favourite_ < moves_.size()) {
-            return tried_[0] = rank(top_rating, offers(moves_[favourite_]), favourite_);
+        if (tried == 0 && favourite_ < size_) {
+            return lists_.tried[0] = rank(top_rating, offers(lists_.moves[favourite_]), favourite_);
         }
         // The least way down from the last rank. For ranks above it, the way wraps round.
         const auto ceiling =
-            static_cast<std::uint32_t>(tried == 0 ? top_rating * 512 : tried_[tried - 1] - 1);
+            static_cast<std::uint32_t>(tried == 0 ? top_rating * 512 : lists_.tried[tried - 1] - 1);
         std::uint32_t drop = std::numeric_limits<std::uint32_t>::max();
-        for (int i = 0; i < (moves_.size() + lanes - 1) / lanes * lanes; ++i) {
-            drop = std::min(drop, ceiling - static_cast<std::uint32_t>(ranks_[i]));
+        for (int i = 0; i < (size_ + lanes - 1) / lanes * lanes; ++i) {
+            drop = std::min(drop, ceiling - static_cast<std::uint32_t>(lists_.ranks[i]));
         }
-        return tried_[tried] = static_cast<Rank>(ceiling - drop);
+        return lists_.tried[tried] = static_cast<Rank>(ceiling - drop);
     }
 
     // Credits the move that caused a cut-off, and debits those tried before it.
     KINGME_INLINE void reward(History& history, int last, int depth) const {
         const int bonus = History::bonus_for(depth);
         for (int i = 0; i <= last; ++i) {
-            history.update(position_.side, previous_, moves_[index_of(tried_[i])],
-                           is_offer(tried_[i]), i == last ? bonus : -bonus);
+            history.update(position_.side, previous_, lists_.moves[index_of(lists_.tried[i])],
+                           is_offer(lists_.tried[i]), i == last ? bonus : -bonus);
         }
     }
 
   private:
-    static constexpr int lanes = 16;
     static constexpr int top_rating = 1 << 21;
     static constexpr Rank unused = std::numeric_limits<Rank>::min();
 
@@ -86,11 +99,10 @@ class MoveOrder {
 
     const Position& position_;
     const Rules& rules_;
-    MoveList moves_;
+    Lists& lists_;
+    int size_;
     int previous_;
     int favourite_;
-    std::array<Rank, MoveList::capacity + lanes> ranks_;
-    std::array<Rank, MoveList::capacity> tried_;
 };
 
 } // namespace kingme

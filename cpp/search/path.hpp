@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <vector>
 
 #include "board/game.hpp"
 #include "search/settings.hpp"
@@ -20,8 +21,10 @@ class Path {
         const int past = std::min(game.quiet_plies(), quiet_ply_limit);
         std::copy(game.plies().end() - past - 1, game.plies().end(), &at(-past));
         at(0).quiet_plies = past;
+        lengths_[0] = 0;
     }
 
+    const Game::Ply& operator[](int ply) const { return at(ply); }
     const Position& position(int ply) const { return at(ply).position; }
     Move arrived_by(int ply) const { return at(ply).arrived_by; }
     int quiet_plies(int ply) const { return at(ply).quiet_plies; }
@@ -44,6 +47,27 @@ class Path {
             }
         }
         return idle >= quiet_ply_limit;
+    }
+
+    // The positions before `ply` that have come twice, and so draw if they come again.
+    KINGME_NOINLINE std::vector<Position> repeated(int ply) const {
+        std::vector<Position> twice;
+        const int first = ply - quiet_plies(ply);
+        for (int later = first + 4; later < ply; ++later) {
+            for (int earlier = later - 4; earlier >= first; earlier -= 2) {
+                if (position(earlier) == position(later) && position(later) != position(ply)) {
+                    twice.push_back(position(later));
+                }
+            }
+        }
+        return twice;
+    }
+
+    // Whether no draw rule can cut short a win of `plies` that was found with no regard to this
+    // path. The fastest win repeats no position of its own.
+    KINGME_INLINE bool has_room(int ply, int plies) const {
+        return quiet_plies(ply) + plies <= quiet_ply_limit &&
+               (quiet_plies(ply) <= 4 || repeated(ply).empty());
     }
 
     // The best line from `ply` is `move`, and then the line that was just found after it.

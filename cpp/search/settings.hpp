@@ -9,7 +9,7 @@ inline constexpr int max_depth = 100;
 inline constexpr int max_ply = 127;
 
 struct Limits {
-    int depth = max_depth;
+    int depth = max_depth; // 0: only the captures are played out
     std::uint64_t nodes = std::numeric_limits<std::uint64_t>::max();
     double seconds = std::numeric_limits<double>::infinity();
     // If set, the time to aim for. The search then stops early on an easy move, and goes on
@@ -44,6 +44,10 @@ struct Style {
     // Reductions and forward pruning.
     bool pruning = true;
     Tuning tuning;
+    // For an evaluator that knows quiet positions alone: captures are played out in any case.
+    bool quiet_evaluator = false;
+
+    bool quiescence() const { return extensions || quiet_evaluator; }
 };
 
 } // namespace kingme

@@ -3,12 +3,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <optional>
+#include <span>
 #include <utility>
 
-#include "search/estimates.hpp"
+#include "search/batched_estimates.hpp"
 #include "search/move_order.hpp"
 #include "search/path.hpp"
+#include "search/table_wins.hpp"
 #include "search/watch.hpp"
 #include "search/worker.hpp"
 
@@ -18,7 +21,8 @@ template <class Model, class Isa> class Tree {
   public:
     Tree(const Model& model, const Style& style, HashTable& table)
         : model_(model), rules_(model.rules()), tuning_(style.tuning),
-          extensions_(style.extensions), pruning_(style.extensions && style.pruning),
+          extensions_(style.extensions), quiescence_(style.quiescence()),
+          pruning_(style.extensions && style.pruning),
           hundredth_(pruning_ ? model.man_score() / 100 : 0), table_(table), estimates_(model) {
         for (int depth = 1; pruning_ && depth < log_count; ++depth) {
             for (int tried = 1; tried < log_count; ++tried) {
@@ -32,6 +36,18 @@ template <class Model, class Isa> class Tree {
     void forget() {
         history_.clear();
         table_.forget();
+        if constexpr (is_external) {
+            estimates_.forget();
+        }
+    }
+
+    void prefetch(std::span<const Position> roots, int depth) {
+        if constexpr (is_external) {
+            for (const Position& root : roots) {
+                estimates_.request_below(root, std::min(depth, batch_plies), quiescence_);
+            }
+            estimates_.fetch();
+        }
     }
 
     void begin(Task& task, bool leader) {
@@ -39,6 +55,7 @@ template <class Model, class Isa> class Tree {
         watch.begin(task, leader);
         table_.begin_search();
         tables_ = task.tables;
+        followed_.clear();
         visits_ = leader ? task.visits : nullptr;
     }
 
@@ -50,6 +67,10 @@ template <class Model, class Isa> class Tree {
     KINGME_INLINE Score estimate(const Position& position) { return estimates_.score(position); }
     KINGME_INLINE double value(const Position& position) { return estimates_.value(position); }
 
+    KINGME_INLINE Score quiesce_root() {
+        return Isa::run(Quiesce{}, this, 0, -infinite_score, infinite_score);
+    }
+
     // The score of `move`, for the side that makes it at `ply`, searched to `depth` more plies.
     KINGME_INLINE Score try_move(int ply, Move move, Score alpha, Score beta, int depth) {
         const Position& next = path.play(ply, move, rules_);
@@ -58,9 +79,8 @@ template <class Model, class Isa> class Tree {
             return 0;
         }
         if (tables_ != nullptr && count(next.own | next.other) <= tables_->max_pieces()) {
-            if (const int plies = Isa::run(Probe{}, tables_, &next); plies != not_covered) {
-                const Score win = plies == table_draw ? 0 : win_score - (ply + 1 + plies);
-                return plies % 2 == 0 ? win : -win;
+            if (const Score score = Isa::run(Probe{}, this, ply + 1, depth); score != no_score) {
+                return -score;
             }
         }
         if (depth > 0 && ply + 1 < max_ply) {
@@ -84,6 +104,9 @@ template <class Model, class Isa> class Tree {
 
   private:
     static constexpr int log_count = 32;
+    static constexpr Score no_score = infinite_score;
+    static constexpr bool is_external = std::same_as<Model, External>;
+    static constexpr int batch_plies = 2;
 
     struct Search {
         KINGME_INLINE Score operator()(Tree* tree, int ply, Score alpha, Score beta, int depth,
@@ -105,13 +128,60 @@ template <class Model, class Isa> class Tree {
     };
 
     struct Probe {
-        KINGME_INLINE int operator()(const Tables* tables, const Position* position) const {
-            return tables->probe(*position);
+        KINGME_INLINE Score operator()(Tree* tree, int ply, int depth) const {
+            return tree->table_score(ply, depth);
         }
     };
 
+    // A win that a draw rule might cut short is searched on, and is at best the highest estimate.
+    KINGME_INLINE Score table_score(int ply, int depth) {
+        const int plies = tables_->probe(path.position(ply));
+        if (plies < 0) {
+            return plies == table_draw ? 0 : no_score;
+        }
+        const bool stands = path.has_room(ply, plies) || (ply == 1 && root_win_stands());
+        if (!stands && depth > 0 && path.quiet_plies(ply) > 0) {
+            return no_score;
+        }
+        const Score win = (stands ? win_score : max_estimate) - (ply + plies);
+        return plies % 2 == 1 ? win : -win;
+    }
+
+    // Each iteration asks again, and following a win can take long.
+    KINGME_NOINLINE bool root_win_stands() {
+        for (const auto& [move, stands] : followed_) {
+            if (move == path.arrived_by(1)) {
+                return stands;
+            }
+        }
+        watch.check_soon();
+        return followed_
+            .emplace_back(path.arrived_by(1), win_stands(*tables_, path[1], path.repeated(1)))
+            .second;
+    }
+
+    // The batch is everything as deep as this node, below its ancestor of a few plies before.
+    KINGME_NOINLINE void fetch_batch(int ply)
+        requires is_external
+    {
+        int ancestor = ply;
+        int plies = 0;
+        for (; ancestor > 0 && plies < batch_plies; --ancestor) {
+            plies += quiescence_ && path.arrived_by(ancestor).captured() != 0 ? 0 : 1;
+        }
+        estimates_.request(path.position(ply));
+        estimates_.request_below(path.position(ancestor), plies, quiescence_);
+        estimates_.fetch();
+        watch.check_soon();
+    }
+
     // Shrinks toward the draw as the 80-ply limit nears, so that the better side makes progress.
     KINGME_INLINE Score faded_estimate(int ply) {
+        if constexpr (is_external) {
+            if (!estimates_.knows(path.position(ply))) {
+                fetch_batch(ply);
+            }
+        }
         const Score score = estimate(path.position(ply));
         const int idle = path.quiet_plies(ply) - tuning_.fade_from;
         return pruning_ && idle > 0 ? score / 128 * (128 - idle) : score;
@@ -126,14 +196,15 @@ template <class Model, class Isa> class Tree {
             return -win_score + ply;
         }
         Score best = -infinite_score;
-        const bool horizon = !extensions_ || ply >= max_ply || !jumps.any();
+        const bool horizon = !quiescence_ || ply >= max_ply || !jumps.any();
         if (horizon || (can_wait && !rules_.forced_capture())) {
             best = faded_estimate(ply);
             if (horizon || best >= beta) {
                 return best;
             }
         }
-        MoveList captures;
+        MoveList& captures = lists_[ply].moves;
+        captures.clear();
         add_captures(position, rules_, jumps, captures);
         for (const Move move : captures) {
             const Score score = try_move(ply, move, std::max(alpha, best), beta, 0);
@@ -179,14 +250,14 @@ template <class Model, class Isa> class Tree {
             --depth;
         }
 
-        MoveOrder order(position, rules_, path.arrived_by(ply), known.move);
+        MoveOrder order(position, rules_, path.arrived_by(ply), known.move, lists_[ply]);
         const MoveList& moves = order.moves();
-        const bool forced = extensions_ && !quiet && moves.size() == 1;
+        const bool forced = extensions_ && !quiet && order.size() == 1;
         const int next_depth = forced ? depth : depth - 1;
 
         Score best = -infinite_score;
         HashEntry entry{0, static_cast<std::uint8_t>(depth), known.move, Bound::upper, 0};
-        for (int tried = 0; tried < moves.size(); ++tried) {
+        for (int tried = 0; tried < order.size(); ++tried) {
             if (order.needs_rating(tried)) {
                 prefetch_after(position, moves, depth - 1);
                 order.rate(history_, tuning_.offer_penalty);
@@ -236,10 +307,9 @@ template <class Model, class Isa> class Tree {
         if (!extensions_) {
             return std::cmp_equal(known.depth, depth) && idle == 0;
         }
-        // The 80-ply limit may come before an end that was found on another path.
-        const bool late =
-            is_decided(score) && idle > 0 && idle + plies_to_end(known.score) > quiet_ply_limit;
-        return std::cmp_greater_equal(known.depth, depth) && !late;
+        // A draw by rule may come before an end that was found on another path.
+        return std::cmp_greater_equal(known.depth, depth) &&
+               (!is_decided(score) || idle == 0 || path.has_room(ply, plies_to_end(known.score)));
     }
 
     KINGME_INLINE void remember(int ply, std::uint64_t key, HashEntry entry, Score best) {
@@ -257,9 +327,9 @@ template <class Model, class Isa> class Tree {
     }
 
     // A score for the node if its estimate is far from `beta`, or a much shallower search is well
-    // above it. A costly estimate is trusted further: below `beta` too, and under a threat.
+    // above it. A trusted estimate goes further: below `beta` too, and under a threat.
     KINGME_INLINE std::optional<Score> prune(int ply, Score beta, int depth) {
-        constexpr bool trusted = Model::is_costly;
+        const bool trusted = model_.is_trusted();
         if (depth <= tuning_.futility_depth) {
             const bool threat = can_capture(path.position(ply).passed(), rules_);
             if (trusted || !threat) {
@@ -309,6 +379,7 @@ template <class Model, class Isa> class Tree {
     const Rules rules_;
     const Tuning tuning_;
     const bool extensions_;
+    const bool quiescence_;
     const bool pruning_;
     const Score hundredth_;
     Memory table_;
@@ -317,6 +388,8 @@ template <class Model, class Isa> class Tree {
     Estimates<Model> estimates_;
     History history_;
     std::array<std::array<std::int16_t, log_count>, log_count> reductions_{};
+    std::vector<std::pair<Move, bool>> followed_;
+    std::array<MoveOrder::Lists, max_ply + 1> lists_;
 };
 
 } // namespace kingme

@@ -15,7 +15,7 @@ class Watch {
         task_ = &task;
         leader_ = leader;
         nodes_ = 0;
-        next_check_ = ~std::uint64_t{0};
+        next_check_ = unarmed;
         stopped_ = false;
     }
 
@@ -28,6 +28,9 @@ class Watch {
         }
     }
 
+    // After slow work, the next node looks at the clock.
+    void check_soon() { next_check_ = next_check_ == unarmed ? unarmed : 0; }
+
     bool stopped() const { return stopped_; }
     std::uint64_t nodes() const { return nodes_; }
 
@@ -38,6 +41,7 @@ class Watch {
 
   private:
     static constexpr std::uint64_t interval = 512;
+    static constexpr std::uint64_t unarmed = ~std::uint64_t{0};
 
     KINGME_NOINLINE void check() {
         const Limits& limits = task_->limits;

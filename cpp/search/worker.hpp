@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "board/game.hpp"
@@ -56,6 +57,8 @@ class Worker {
     virtual ~Worker() = default;
 
     virtual void forget() = 0;
+    // Lets an external evaluator value the leaves of many small searches in one call.
+    virtual void prefetch(std::span<const Position> roots, int depth) = 0;
     // The leader keeps to the limits and reports. The others only fill the hash table.
     virtual void run(Task& task, bool leader, Found& found) = 0;
 };

@@ -4,8 +4,11 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 #include <utility>
+
+#include "selfplay/draw_forecast.hpp"
 
 namespace kingme {
 namespace {
@@ -13,14 +16,28 @@ namespace {
 struct Choice {
     Move best;
     double value;
+    bool is_estimate;
 };
 
-struct Sitting {
+struct LiveGame {
     Game game;
     Random random;
     Side expert_side;
-    std::vector<Choice> choices;
+    bool to_the_end;
+    std::vector<Choice> choices{};
+    std::vector<Position> leaves{}; // of a search
+    DrawForecast draws{};
     std::int64_t expert_move = -1;
+
+    KINGME_INLINE void play(const Choice& choice, bool taught, const PlaySettings& settings) {
+        choices.push_back(choice);
+        game.push(explore(game, choice.best, taught ? 0 : settings.exploration, random));
+    }
+
+    KINGME_INLINE bool is_over(const PlaySettings& settings) const {
+        return game.ending() != Ending::none ||
+               (!to_the_end && !choices.empty() && settings.is_dull(game, choices.back().value));
+    }
 };
 
 // The place of a random one of the best scores. Rounding does not break a tie.
@@ -36,15 +53,15 @@ KINGME_INLINE std::int64_t pick_best(std::span<const double> scores, Random& ran
     return tied[random.below(ties)];
 }
 
-void ask_expert(const std::vector<Sitting*>& going, const OutsidePlayers& players) {
-    std::vector<Sitting*> asked;
+void ask_expert(const std::vector<LiveGame*>& going, const OutsidePlayers& players) {
+    std::vector<LiveGame*> asked;
     std::vector<Game> games;
     std::vector<double> chances;
-    for (Sitting* sitting : going) {
-        if (sitting->game.position().side == sitting->expert_side) {
-            asked.push_back(sitting);
-            games.push_back(sitting->game);
-            chances.push_back(sitting->random.fraction());
+    for (LiveGame* live : going) {
+        if (live->game.position().side == live->expert_side) {
+            asked.push_back(live);
+            games.push_back(live->game);
+            chances.push_back(live->random.fraction());
         }
     }
     if (asked.empty()) {
@@ -60,22 +77,25 @@ void ask_expert(const std::vector<Sitting*>& going, const OutsidePlayers& player
     }
 }
 
-void play_one_ply(const std::vector<Sitting*>& going, const Rules& rules,
-                  const OutsidePlayers& players, double exploration) {
+void play_one_ply(const std::vector<LiveGame*>& going, const Rules& rules,
+                  const OutsidePlayers& players, const PlaySettings& settings) {
     std::vector<Move> moves;
     std::vector<Packed> children;
     std::vector<std::size_t> ends;
-    std::vector<std::size_t> wins;
+    std::vector<std::pair<std::size_t, double>> results; // of the moves that end a game
     run_fast([&]() KINGME_INLINE_LAMBDA {
-        for (const Sitting* sitting : going) {
-            const Position position = sitting->game.position();
-            for (const Move move : legal_moves(position, rules)) {
-                const Position next = position.after(move, rules);
-                if (players.sees_wins && !can_move(next, rules)) {
-                    wins.push_back(moves.size());
+        for (LiveGame* live : going) {
+            const Game::Ply now = live->game.plies().back();
+            const bool may_draw = live->draws.update(live->game);
+            for (const Move move : legal_moves(now.position, rules)) {
+                const Game::Ply next = now.after(move, rules);
+                if (!can_move(next.position, rules)) {
+                    results.emplace_back(moves.size(), std::numeric_limits<double>::max());
+                } else if (may_draw && live->draws.is_drawn(next)) {
+                    results.emplace_back(moves.size(), 0);
                 }
                 moves.push_back(move);
-                children.push_back(pack(next, rules));
+                children.push_back(pack(next.position, rules));
             }
             ends.push_back(moves.size());
         }
@@ -84,66 +104,126 @@ void play_one_ply(const std::vector<Sitting*>& going, const Rules& rules,
     if (scores.size() != moves.size()) {
         throw std::invalid_argument("there must be one value for each position");
     }
-    auto win = wins.begin();
+    auto result = players.is_policy ? results.end() : results.begin();
     for (std::size_t i = 0, first = 0; i < going.size(); first = ends[i++]) {
-        auto& [game, random, expert_side, choices, expert_move] = *going[i];
-        const std::int64_t taught = std::exchange(expert_move, -1);
+        LiveGame& live = *going[i];
+        const int sign = sign_of(live.game.position().side);
+        const std::int64_t taught = std::exchange(live.expert_move, -1);
         const auto own = std::span(scores).subspan(first, ends[i] - first);
         for (double& score : own) {
-            score *= sign_of(game.position().side);
+            score *= sign;
         }
-        for (; win != wins.end() && *win < ends[i]; ++win) {
-            scores[*win] = std::numeric_limits<double>::max();
+        for (; result != results.end() && result->first < ends[i]; ++result) {
+            scores[result->first] = result->second;
         }
-        const auto best = static_cast<std::size_t>(taught < 0 ? pick_best(own, random) : taught);
-        const double value = std::clamp(own[best], -win_value, win_value);
-        choices.push_back({moves[first + best], sign_of(game.position().side) * value});
-        game.push(explore(game, choices.back().best, taught < 0 ? exploration : 0, random));
+        const auto best =
+            static_cast<std::size_t>(taught < 0 ? pick_best(own, live.random) : taught);
+        const double value = sign * std::clamp(own[best], -win_value, win_value);
+        live.play({moves[first + best], value, true}, taught >= 0, settings);
     }
 }
 
+// One ply of each game by the engine. The value of an expert's move is that of the search after it.
+void play_by_search(std::span<LiveGame* const> going, Engine& engine, const PlaySettings& settings,
+                    Task& task, Traces& traces) {
+    std::vector<Position> roots;
+    for (const LiveGame* live : going) {
+        roots.push_back(live->game.position());
+    }
+    engine.prefetch(roots, settings.limits.depth);
+    std::vector<Visit> visits;
+    task.visits = settings.record_trees ? &visits : nullptr;
+    for (LiveGame* live : going) {
+        Game& game = live->game;
+        const std::int64_t taught = std::exchange(live->expert_move, -1);
+        task.game = &game;
+        task.random = &live->random;
+        task.limits = settings.limits;
+        Choice choice{Move(0, 0), std::numeric_limits<double>::quiet_NaN(), false};
+        if (taught >= 0) {
+            choice.best = legal_moves(game.position(), game.rules())[static_cast<int>(taught)];
+            game.push(choice.best);
+            choice.value = result_of(game);
+            --task.limits.depth;
+        }
+        live->leaves.push_back(game.position());
+        if (std::isnan(choice.value)) {
+            const Found& found = engine.search(task);
+            choice = {taught < 0 ? found.pv[0] : choice.best, found.value, found.leaf_is_estimate};
+            live->leaves.back() = found.leaf;
+        }
+        if (taught >= 0) {
+            game.pop();
+        }
+        live->play(choice, taught >= 0, settings);
+    }
+    traces.add_tree(visits, engine.rules());
+}
+
 // The games are recorded one after another, once all are over.
-KINGME_INLINE void record(const Sitting& sitting, Traces& traces) {
-    const auto& plies = sitting.game.plies();
-    Game replay(sitting.game.rules(), plies[0].position);
+KINGME_INLINE void record(const LiveGame& live, Traces& traces) {
+    const auto& plies = live.game.plies();
+    Game replay(live.game.rules(), plies[0].position);
     Found found;
-    for (const auto& [best, value] : sitting.choices) {
-        found.pv.assign(1, best);
-        found.value = value;
-        traces.add_ply(replay, found, plies[replay.plies().size()].arrived_by);
-        const float result = traces.successor_results.back();
-        traces.leaf_is_estimate.back() = std::isnan(result) ? 1 : 0;
-        traces.values.back() = std::isnan(result) ? traces.values.back() : result;
+    for (std::size_t ply = 0; ply < live.choices.size(); ++ply) {
+        found.pv.assign(1, live.choices[ply].best);
+        found.value = live.choices[ply].value;
+        found.leaf_is_estimate = live.choices[ply].is_estimate;
+        traces.add_ply(replay, found, plies[ply + 1].arrived_by);
+        if (!live.leaves.empty()) {
+            traces.leaves.back() = pack(live.leaves[ply], replay.rules());
+        } else if (const float result = traces.successor_results.back(); !std::isnan(result)) {
+            traces.leaf_is_estimate.back() = 0;
+            traces.values.back() = result;
+        }
     }
     traces.end_game(replay);
 }
 
 } // namespace
 
-Traces play_in_lockstep(const Rules& rules, const OutsidePlayers& players, double exploration,
-                        std::span<const Packed> starts, std::span<const std::uint64_t> seeds) {
-    std::vector<Sitting> sittings;
-    std::vector<Sitting*> going;
-    sittings.reserve(starts.size());
+Traces play_in_lockstep(const std::shared_ptr<const Evaluator>& evaluator,
+                        const PlaySettings& settings, const OutsidePlayers& players,
+                        std::span<const Packed> starts, std::span<const std::uint64_t> seeds,
+                        const Interrupt& interrupt) {
+    const Rules& rules = evaluator->rules();
+    std::vector<LiveGame> games;
+    std::vector<LiveGame*> going;
+    games.reserve(starts.size());
     for (std::size_t i = 0; i < starts.size(); ++i) {
-        const Game game(rules, unpack(starts[i], rules));
-        sittings.push_back({game, Random(seeds[i]), static_cast<Side>(seeds[i] & 1), {}});
-        going.push_back(&sittings.back());
+        Random random(seeds[i]);
+        const bool to_the_end = random.chance(PlaySettings::played_out_share);
+        games.push_back({Game(rules, unpack(starts[i], rules)), random,
+                         static_cast<Side>(seeds[i] & 1), to_the_end});
+        going.push_back(&games.back());
     }
-    while (true) {
-        std::erase_if(going, [](const Sitting* s) { return s->game.ending() != Ending::none; });
+    std::optional<Engine> engine;
+    if (!players.is_policy && !settings.is_one_ply()) {
+        engine.emplace(evaluator, settings.style, settings.hash_bytes(), 1);
+    }
+    Task task;
+    task.interrupt = &interrupt;
+    Traces traces;
+    while (!interrupt()) {
+        std::erase_if(going, [&](const LiveGame* live) { return live->is_over(settings); });
         if (going.empty()) {
             break;
         }
         if (players.expert) {
             ask_expert(going, players);
         }
-        play_one_ply(going, rules, players, exploration);
+        if (!engine) {
+            play_one_ply(going, rules, players, settings);
+            continue;
+        }
+        for (std::size_t first = 0; first < going.size(); first += Engine::prefetch_roots) {
+            const std::size_t size = std::min(going.size() - first, Engine::prefetch_roots);
+            play_by_search(std::span(going).subspan(first, size), *engine, settings, task, traces);
+        }
     }
-    Traces traces;
     run_fast([&]() KINGME_INLINE_LAMBDA {
-        for (const Sitting& sitting : sittings) {
-            record(sitting, traces);
+        for (const LiveGame& live : games) {
+            record(live, traces);
         }
     });
     return traces;

@@ -9,34 +9,19 @@
 namespace kingme {
 namespace {
 
-// Without some whole games, nobody would learn to finish one.
-constexpr double played_out_share = 0.1;
-
-// The table is cleared for every game, so it is no larger than the searches need.
-std::size_t hash_bytes_for(const Limits& limits) {
-    const std::uint64_t by_depth = std::uint64_t{1} << std::min(2 * limits.depth, 16);
-    return 64 * std::min(by_depth, std::max<std::uint64_t>(limits.nodes, 64) * 2 - 1);
-}
-
 // search(random) gives each ply's Found.
 template <class Search>
 KINGME_INLINE void play_game(Game& game, Random random, const PlaySettings& settings,
                              Traces& traces, const Search& search) {
     float result = result_of(game);
-    const bool to_the_end = random.chance(played_out_share);
+    const bool to_the_end = random.chance(PlaySettings::played_out_share);
     for (bool dull = false; std::isnan(result) && (to_the_end || !dull);) {
         const Found& found = search(random);
         result =
             traces.add_ply(game, found, explore(game, found.pv[0], settings.exploration, random));
-        dull = game.quiet_plies() >= settings.patience ||
-               std::min(std::abs(found.value), win_value) > settings.resign;
+        dull = settings.is_dull(game, found.value);
     }
     traces.end_game(game);
-}
-
-bool is_one_ply(const PlaySettings& settings) {
-    return settings.limits.depth == 1 && settings.limits.nodes == Limits().nodes &&
-           !settings.style.extensions;
 }
 
 } // namespace
@@ -56,7 +41,7 @@ Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlayS
     };
 
     const auto* linear = std::get_if<Linear>(&evaluator->model);
-    if (linear != nullptr && linear->is_textbook() && is_one_ply(settings)) {
+    if (linear != nullptr && linear->is_textbook() && settings.is_one_ply()) {
         OnePly player(*linear);
         return play_all([&](Random seeded) {
             run_fast([&]() KINGME_INLINE_LAMBDA {
@@ -68,7 +53,7 @@ Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlayS
         });
     }
 
-    Engine engine(evaluator, settings.style, hash_bytes_for(settings.limits), 1);
+    Engine engine(evaluator, settings.style, settings.hash_bytes(), 1);
     std::vector<Visit> visits;
     Task task;
     task.game = &game;

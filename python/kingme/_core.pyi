@@ -21,6 +21,7 @@ MAX_TABLE_SIDE: int
 NETWORK_HEADS: int
 NETWORK_WIDTHS: tuple[int, ...]
 PIECES_PER_HEAD: int
+QUIET_PLY_LIMIT: int
 TABLE_BLOCK: int
 
 class InvalidFenError(ValueError): ...
@@ -120,6 +121,11 @@ class Evaluator:
 
 def linear(rules: Rules, weights: Sequence[float]) -> Evaluator: ...
 def lookup(layout: Layout, weights: _Floats, squashed: bool) -> Evaluator: ...
+def external(
+    rules: Rules,
+    function: Callable[[_Positions], _Floats],
+    weighted_sum: tuple[float, float] | None,
+) -> Evaluator: ...
 def network(rules: Rules, weights: _Floats) -> Evaluator: ...
 
 class Tables:
@@ -144,7 +150,9 @@ class StopFlag:
     def is_set(self) -> bool: ...
 
 class Style:
-    def __init__(self, extensions: bool, pruning: bool, tuning: dict[str, int] = ...) -> None: ...
+    def __init__(
+        self, extensions: bool, pruning: bool, quiet_evaluator: bool, tuning: dict[str, int] = ...
+    ) -> None: ...
 
 class Limits:
     def __init__(
@@ -172,24 +180,31 @@ class Engine:
         report: Callable[[_Found], None] | None,
     ) -> _Found: ...
 
+class PlaySettings:
+    def __init__(
+        self,
+        style: Style,
+        limits: Limits,
+        exploration: float,
+        patience: int,
+        resign: float,
+        record_trees: bool,
+    ) -> None: ...
+
 def lockstep(
-    rules: Rules,
+    evaluator: Evaluator,
     starts: _Positions,
     seeds: NDArray[np.uint64],
-    exploration: float,
+    settings: PlaySettings,
     learner: Callable[[_Positions], _Floats],
-    sees_wins: bool,
+    is_policy: bool,
     expert: Callable[[list[Board], _Floats], _Ints] | None,
+    stop: StopFlag | None,
 ) -> dict[str, NDArray[Any]]: ...
 def play(
     evaluator: Evaluator,
     starts: _Positions,
     seeds: NDArray[np.uint64],
-    style: Style,
-    limits: Limits,
-    exploration: float,
-    patience: int,
-    resign: float,
-    record_trees: bool,
+    settings: PlaySettings,
     stop: StopFlag | None,
 ) -> dict[str, NDArray[Any]]: ...

@@ -123,7 +123,9 @@ class TreeStrap:
         checks.between("discount", self.discount, 0, 1)
 
     def examples(self, traces: Traces, model: Model) -> Examples:
-        broken = traces.tree_bounds * (traces.tree_values - model.values(traces.tree_boards)) >= 0
+        broken = (
+            traces.tree_bounds * (traces.tree_values - model.estimates(traces.tree_boards)) >= 0
+        )
         return _fixed(
             model,
             np.concatenate([traces.boards, traces.tree_boards]),

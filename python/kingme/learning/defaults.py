@@ -134,6 +134,8 @@ def complete(settings: Settings, rules: Rules) -> Settings:
         defaults |= _SEARCHING_4X4 if rules.size == 4 else _SEARCHING | _by_budget(settings)
     if settings.critic in ("textbook", "outcome"):  # results are all that these learn from
         defaults |= {"patience": 80, "resign": 100}
+    if not rules.forced_capture and "quiet" in defaults:
+        defaults["quiet"] = False  # a capture may be declined, so every board needs a value
     if rules.size == 4:
         defaults |= _ON_4X4.get(kind, {})
     if settings.model == "linear" and settings.weights is None and rules.size > 4:

@@ -7,9 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from kingme.learning.generalizer import Examples
-from kingme.models.boards import Boards
 from kingme.models.custom import RawBoards
-from kingme.models.evaluator import UserFunctionError, name_of
 from kingme.models.features import Dense, Features, Sparse
 from kingme.models.tree import MAX_LEVELS, Questions, nodes_of
 from kingme.outcome import WIN
@@ -184,13 +182,7 @@ class OwnFit:
         self, weights: Floats, examples: Examples, random: np.random.Generator, progress: float = 0
     ) -> Floats:
         examples = examples[random.permutation(len(examples))]
-        if not isinstance(raw := examples.features, RawBoards) or raw.model.learn is None:
-            raise ValueError("to train a custom evaluator, give it a learn function")
-        targets = examples.training_values(weights).clip(-WIN, WIN)
-        try:
-            if len(targets):
-                raw.model.learn(Boards(raw.positions, raw.model.rules), targets)
-        except Exception as error:
-            who = f"the learn function {name_of(raw.model.learn)!r}"
-            raise UserFunctionError(f"{who} failed: {type(error).__name__}: {error}") from error
+        if not isinstance(raw := examples.features, RawBoards):
+            raise ValueError("the generalizer 'own' is for a custom evaluator")
+        raw.model.teach(raw.positions, examples.training_values(weights).clip(-WIN, WIN))
         return weights

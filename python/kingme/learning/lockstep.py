@@ -6,7 +6,6 @@ from kingme import _core, batch
 from kingme._core import Board
 from kingme.learning.traces import Traces
 from kingme.models.evaluator import Evaluator
-from kingme.search.minimax import Minimax
 from kingme.support import parallel
 from kingme.support.types import Floats, Ints, Positions, Seeds
 
@@ -18,19 +17,20 @@ def play(
     evaluator: Evaluator,
     starts: Positions,
     seeds: Seeds,
-    depth: int,
-    exploration: float,
+    settings: _core.PlaySettings,
     opponent: Opponent | None = None,
 ) -> Traces:
-    """The evaluator plays both sides by plain minimax, or a random side against `opponent`."""
-    searches = evaluator.target == "value"
-
-    def values(children: Positions) -> Floats:
-        parallel.check_stop()
-        if searches and depth > 1:
-            return Minimax(evaluator).scores(children, depth - 1) * batch.signs(children)
-        return evaluator.values(children)
-
-    arrays = _core.lockstep(evaluator.rules, starts, seeds, exploration, values, searches, opponent)
+    """The evaluator plays both sides, or a random side against `opponent`."""
+    arrays = _core.lockstep(
+        evaluator.for_search(),
+        starts,
+        seeds,
+        settings,
+        evaluator.values,
+        evaluator.target == "move",
+        opponent,
+        parallel.stop_flag(),
+    )
+    parallel.check_stop()
     opposed = arrays["boards"][:, batch.TURN] == (seeds & 1).repeat(arrays["lengths"])
     return Traces(**arrays, taught=opposed & (opponent is not None))

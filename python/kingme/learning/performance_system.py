@@ -43,24 +43,19 @@ class SelfPlay:
         checks.whole("patience", self.patience, 1, 80)
         checks.between("resign", self.resign, 0, 100)
 
-    def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
-        if evaluator.native is None:
-            if self.depth is None or self.nodes or self.extensions or self.record_trees:
-                raise ValueError(
-                    "an evaluator that runs in Python gets plain minimax: give it a depth, and no "
-                    "nodes, extensions or TreeStrap"
-                )
-            return lockstep.play(evaluator, starts, seeds, self.depth, self.exploration)
-        arrays = _core.play(
-            evaluator.native,
-            starts,
-            seeds,
-            _core.Style(self.extensions, pruning=True),
+    def core_settings(self, evaluator: Evaluator) -> _core.PlaySettings:
+        return _core.PlaySettings(
+            _core.Style(self.extensions, True, evaluator.quiet),
             _core.Limits(self.depth, self.nodes),
             self.exploration,
             self.patience,
             self.resign,
             self.record_trees,
-            parallel.stop_flag(),
         )
+
+    def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
+        settings = self.core_settings(evaluator)
+        if evaluator.native is None:
+            return lockstep.play(evaluator, starts, seeds, settings)
+        arrays = _core.play(evaluator.native, starts, seeds, settings, parallel.stop_flag())
         return Traces(**arrays, taught=np.zeros(len(arrays["boards"]), bool))

@@ -12,6 +12,7 @@ from kingme._core import Board, Move, Rules
 from kingme.arena.players import ForfeitError, checked_move
 from kingme.arena.referee import as_player
 from kingme.learning import lockstep
+from kingme.learning.performance_system import SelfPlay
 from kingme.learning.traces import Traces
 from kingme.models.evaluator import Evaluator
 from kingme.outcome import WIN
@@ -56,7 +57,8 @@ class AgainstExpert:
         checks.between("exploration", self.exploration, 0, 1)
 
     def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
-        arguments = evaluator, starts, seeds, self.depth, self.exploration
+        settings = SelfPlay(self.depth, exploration=self.exploration).core_settings(evaluator)
+        arguments = evaluator, starts, seeds, settings
         if isinstance(solution := self.expert, Solution):
             return lockstep.play(
                 *arguments, lambda boards, ties: correct_moves(solution, batch.pack(boards), ties)

@@ -51,13 +51,14 @@ class Trainer:
         self, rules: Rules, given: Settings, settings: Settings, monitor: Monitor | None
     ) -> None:
         self.settings, self.monitor = settings, monitor
-        self.model = build_model(rules, settings)
+        model = build_model(rules, settings).for_training()
         self.modules = build_modules(rules, given, settings)
+        self.model = model.with_quiet(bool(getattr(self.modules.critic, "quiet", False)))
         self.games = self.examples = 0
         self.waiting: Traces | None = None
         """Games that are played, and not yet learned from."""
         self.history: list[Point] = []
-        self.snapshots = {0: self.model}
+        self.snapshots = {0: self.model.snapshot()}
         self.recorded_at = -1.0
         self.started = time.perf_counter()
 
@@ -118,9 +119,8 @@ class Trainer:
         return min(max(by_games, self.seconds() / (self.settings.seconds or np.inf)), 1.0)
 
     def run(self) -> Run:
-        return Run(
-            self.model, self.history, self.settings, self.snapshots | {self.games: self.model}
-        )
+        model = self.model.snapshot()
+        return Run(model, self.history, self.settings, self.snapshots | {self.games: model})
 
     def _next_game(self) -> int | None:
         played = self.games + (0 if self.waiting is None else len(self.waiting.lengths))
@@ -154,7 +154,7 @@ class Trainer:
         self.recorded_at = now
         marks = _SNAPSHOTS_AT[2::2] if before.weights.nbytes > _LARGE_MODEL_BYTES else _SNAPSHOTS_AT
         if any(earlier < mark <= now for mark in marks):
-            self.snapshots[self.games] = self.model.with_weights(self.model.weights)
+            self.snapshots[self.games] = self.model.snapshot()
         errors = examples[:_ERROR_SAMPLE].errors(before.weights)
         point = Point(
             games=self.games,

@@ -1,14 +1,17 @@
 """A user's own evaluator, written in Python."""
 
+import copy
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self, override
 
 from kingme._core import Rules
 from kingme.models.boards import BoardFunction, Boards
-from kingme.models.evaluator import call_checked, name_of
+from kingme.models.evaluator import UserFunctionError, call_checked, name_of
 from kingme.models.features import Rows, pick
 from kingme.models.model import Model
+from kingme.support import closures
 from kingme.support.types import Floats, PathLike, Positions
 
 type Learn = Callable[[Boards, Floats], Any]
@@ -37,9 +40,11 @@ class Custom(Model):
     """`function(boards)` gives a value for each of a batch of Boards, from Black's side.
 
     To train it, also give `learn(boards, targets)`, which updates whatever the function uses.
+    Training changes those objects of yours. What a run keeps are copies of them.
     """
 
     kind = "custom"
+    _is_snapshot = _has_learned = False
 
     def __init__(self, rules: Rules, function: BoardFunction, learn: Learn | None = None) -> None:
         if not callable(function):
@@ -48,6 +53,45 @@ class Custom(Model):
             )
         self.function, self.learn = function, learn
         super().__init__(rules, 1, None)
+
+    @override
+    def snapshot(self) -> Self:
+        other = self._detached()
+        other._is_snapshot = True
+        return other
+
+    @override
+    def for_training(self) -> Self:
+        return self._detached() if self._is_snapshot else self
+
+    def _detached(self) -> Self:
+        other = copy.copy(self)
+        other.function, other.learn = closures.deep_copy(self.function, self.learn)
+        other._is_snapshot = False
+        return other
+
+    def teach(self, positions: Positions, targets: Floats) -> None:
+        """Calls `learn`. The first call also tells whether copies are really apart from this."""
+        if self.learn is None:
+            raise ValueError("to train a custom evaluator, give it a learn function")
+        if not len(targets):
+            return
+        copied, some = None if self._has_learned else self.snapshot(), positions[:100]
+        before = copied and copied.estimates(some).tolist()
+        repeats = copied and copied.estimates(some).tolist() == before
+        try:
+            self.learn(Boards(positions, self.rules), targets)
+        except Exception as error:
+            who = f"the learn function {name_of(self.learn)!r}"
+            raise UserFunctionError(f"{who} failed: {type(error).__name__}: {error}") from error
+        self._has_learned = True
+        if copied and repeats and copied.estimates(some).tolist() != before:
+            warnings.warn(
+                f"what {name_of(self.function)!r} learns cannot be copied, so a run's evaluator "
+                "and snapshots will change with it: keep that in an object that copy.deepcopy "
+                "can copy, and not in a class or another module",
+                stacklevel=2,
+            )
 
     def encode(self, positions: Positions) -> RawBoards:
         return RawBoards(positions, self)

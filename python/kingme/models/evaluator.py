@@ -8,8 +8,10 @@ import numpy as np
 
 from kingme import _core, batch
 from kingme._core import Board, Rules
-from kingme.support import checks
-from kingme.support.types import Floats, Positions
+from kingme.support import checks, parallel
+from kingme.support.types import Floats, Ints, Positions
+
+_CAPTURES_ALONE = _core.Limits(depth=0)
 
 
 class Evaluator(ABC):
@@ -17,6 +19,9 @@ class Evaluator(ABC):
 
     target = "value"
     """"move" for a policy. Its numbers only rank the boards that one position's moves lead to."""
+    quiet = False
+    """Whether it knows only boards with no capture to make. V' of any other is then what its
+    captures lead to."""
 
     def __init__(self, rules: Rules) -> None:
         checks.instance("rules", rules, Rules)
@@ -26,10 +31,32 @@ class Evaluator(ABC):
     def values(self, positions: Positions) -> Floats:
         """V' of each position of a batch."""
 
+    def estimates(self, positions: Positions) -> Floats:
+        """What the representation itself gives. That is V' wherever the evaluator knows a board."""
+        return self.values(positions)
+
     @property
     def native(self) -> _core.Evaluator | None:
-        """The core's form of this evaluator, if it has one. The alpha-beta search needs it."""
+        """The form that the core can run by itself, if there is one."""
         return None
+
+    def for_search(self) -> _core.Evaluator:
+        """The native form, or else one that calls `estimates` on batches of leaves."""
+        return self.native or _core.external(self.rules, self.estimates, self._weighted_sum())
+
+    def _weighted_sum(self) -> tuple[float, float] | None:
+        """If V' is a weighted sum: what a man is worth, and the largest weight."""
+        return None
+
+    def after_captures(self, positions: Positions) -> tuple[Floats, Ints]:
+        """V' once the captures are played out, and the plies to the end where they end the game
+        or else -1."""
+        return self._quiescence().search_each(
+            positions, _CAPTURES_ALONE, None, parallel.stop_flag()
+        )
+
+    def _quiescence(self) -> _core.Engine:
+        return _core.Engine(self.for_search(), _core.Style(False, False, True), 0, 1)
 
     @overload
     def __call__(self, boards: Board) -> float: ...

@@ -41,7 +41,8 @@ class Dense:
         return Dense(pick(self.matrix, rows))
 
     def predict(self, weights: Floats) -> Floats:
-        return self.matrix @ weights
+        values: Floats = self.matrix @ weights
+        return values
 
     def squared_lengths(self) -> Floats:
         lengths: Floats = np.einsum("ij,ij->i", self.matrix, self.matrix)

@@ -1,5 +1,6 @@
 """The textbook's representation, V'(b) = w0 + w1 x1 + ... + wn xn, and its polynomial form."""
 
+import collections
 import itertools
 from collections.abc import Sequence
 
@@ -61,6 +62,11 @@ class Linear(Featured):
         named = self.named_weights
         return _core.linear(self.rules, [named.get(x, 0) for x in ("bias", *FEATURE_NAMES)])
 
+    def _weighted_sum(self) -> tuple[float, float] | None:
+        weight = collections.defaultdict(float, self.named_weights)
+        man = (weight["black_pieces"] - weight["white_pieces"]) / 2 + weight["piece_lead"]
+        return man, float(abs(self.weights).max())
+
 
 class Polynomial(Linear):
     """The linear terms, and then the product of every two features, squares included."""
@@ -80,6 +86,9 @@ class Polynomial(Linear):
         return Dense(matrix.take(first, axis=1) * matrix.take(second, axis=1))
 
     def _compile(self) -> None:
+        return None
+
+    def _weighted_sum(self) -> None:
         return None
 
 

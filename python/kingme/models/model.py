@@ -1,9 +1,10 @@
 """An evaluator with weights that can be learned and saved."""
 
 import copy
+import threading
 from abc import abstractmethod
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, override
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -68,6 +69,21 @@ class Model(Evaluator):
         other.target = target
         return other
 
+    def with_quiet(self, quiet: bool) -> Self:
+        """The same weights, marked as trained on quiet boards alone, or on all."""
+        checks.instance("quiet", quiet, bool)
+        other = copy.copy(self)
+        other.quiet = quiet
+        return other
+
+    def snapshot(self) -> Self:
+        """This model as it is now, whatever is learned later."""
+        return copy.copy(self)  # which leaves the compiled form behind
+
+    def for_training(self) -> Self:
+        """What a run that starts from this model may change."""
+        return self
+
     def choose(self, board: Board) -> Move:
         """The move with the best score, with no search beyond it."""
         if not board.legal_moves:
@@ -86,7 +102,29 @@ class Model(Evaluator):
     def native(self) -> _core.Evaluator | None:
         return self._compile()
 
+    @cached_property
+    def _per_thread(self) -> threading.local:
+        return threading.local()
+
+    @override
+    def _quiescence(self) -> _core.Engine:
+        """Kept, since making one takes far longer than one board's captures do."""
+        if self.native is None:  # it would refer to this model, and neither could be freed
+            return super()._quiescence()
+        if not hasattr(self._per_thread, "engine"):
+            self._per_thread.engine = super()._quiescence()
+        engine: _core.Engine = self._per_thread.engine
+        return engine
+
     def values(self, positions: Positions) -> Floats:
+        values = self.estimates(positions)
+        if self.quiet and np.count_nonzero(volatile := batch.can_capture(positions, self.rules)):
+            values = values.astype(np.float64)
+            values[volatile] = self.after_captures(positions[volatile])[0]
+        return values
+
+    @override
+    def estimates(self, positions: Positions) -> Floats:
         if self.native is None:
             return self.encode(positions).predict(self.weights)
         return self.native.values(positions)
@@ -97,11 +135,20 @@ class Model(Evaluator):
 
     def save(self, path: PathLike) -> None:
         """Write the model to a file, atomically. `kingme.load` reads it."""
-        header = {"model": self.kind, "rules": rules_as_dict(self.rules), "options": self.options()}
-        MODEL_FORMAT.write(path, header | {"target": self.target}, {"weights": self.weights})
+        header: dict[str, Any] = {
+            "model": self.kind,
+            "rules": rules_as_dict(self.rules),
+            "options": self.options(),
+        }
+        header |= {"target": self.target, "quiet": self.quiet}
+        MODEL_FORMAT.write(path, header, {"weights": self.weights})
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "native"}
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in ("native", "_per_thread")
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

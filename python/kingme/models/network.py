@@ -43,7 +43,7 @@ class Pass:
         self._inputs: list[Floats] = []
         self._sums: list[Floats] = []
 
-        signal = batch.bits(planes.take(self._order, axis=0)).astype(np.float32)
+        signal: Floats = batch.bits(planes.take(self._order, axis=0)).astype(np.float32)
         for layer, groups in zip(self._layers, self._groups, strict=True):
             if self._sums:
                 signal = self._sums[-1].clip(0, 1)

@@ -48,5 +48,6 @@ def load(
             Rules(**header["rules"]), arrays["weights"], **options
         )
         model = model.with_target(header.get("target", "value"))
+        model = model.with_quiet(header.get("quiet", False))
     require_rules(f"the model {source}", model.rules, rules or model.rules)
     return model

@@ -12,14 +12,14 @@ _TIE = 1e-9
 
 
 def move_scores(
-    evaluator: Evaluator, positions: Positions, depth: int
+    evaluator: Evaluator, positions: Positions, depth: int, captures: bool = False
 ) -> tuple[Positions, Ints, Floats]:
     """The successors, their offsets, and each one's score for the side that moves to it.
 
     A policy scores the moves themselves, with no search and no knowledge of how games end.
     """
     if evaluator.target == "value":
-        return Minimax(evaluator).move_scores(positions, depth)
+        return Minimax(evaluator, captures).move_scores(positions, depth)
     children, offsets = batch.successors(positions, evaluator.rules)
     return children, offsets, -evaluator.values(children) * batch.signs(children)
 
@@ -30,12 +30,13 @@ def best_of_each(scores: Floats, offsets: Ints) -> Mask:
     return scores >= (best - _TIE * (1 + abs(best))).repeat(np.diff(offsets))
 
 
-def choices(evaluator: Evaluator, positions: Positions, depth: int) -> Mask:
-    _, offsets, scores = move_scores(evaluator, positions, depth)
+def choices(evaluator: Evaluator, positions: Positions, depth: int, captures: bool = False) -> Mask:
+    _, offsets, scores = move_scores(evaluator, positions, depth, captures)
     return best_of_each(scores, offsets)
 
 
 def draw_one(allowed: Mask, offsets: Ints, chances: Floats) -> Ints:
     """One allowed item of each list, picked by a number from 0 to 1. Every list must have one."""
     starts = segments.offsets_of(allowed)[offsets]
-    return np.flatnonzero(allowed)[starts[:-1] + (chances * np.diff(starts)).astype(np.intp)]
+    drawn: Ints = np.flatnonzero(allowed)[starts[:-1] + (chances * np.diff(starts)).astype(np.intp)]
+    return drawn

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from kingme import _core, batch
-from kingme._core import Board, StopFlag
+from kingme import _core
+from kingme._core import QUIET_PLY_LIMIT, Board, StopFlag
 from kingme.models.evaluator import Evaluator, require_rules
-from kingme.search import plain
 from kingme.search.found import MAX_ESTIMATE, Found
-from kingme.search.limits import Limit, check_limits
+from kingme.search.limits import check_limits
 from kingme.solver.tables import Tables
 from kingme.support import checks, parallel
 from kingme.support.types import Floats, Ints, Positions
@@ -26,7 +25,7 @@ class Engine:
 
     With `extensions=False` it returns exactly the plain minimax value. With `pruning=False` it
     extends captures, but looks at every move to the full depth. An evaluator that is written in
-    Python always gets plain minimax, over batches of leaves.
+    Python gets the same search, on one thread, and is called on batches of leaves.
     """
 
     def __init__(
@@ -47,6 +46,8 @@ class Engine:
             raise ValueError("a policy has no values to search with: call its choose(board)")
         checks.whole("threads", threads, 1, 256)
         checks.whole("hash_mb", hash_mb, 0, 1 << 16)
+        for name, number in (tuning or {}).items():
+            checks.whole(name, number, 0, 2**31 - 1)  # the core knows each one's own range
         if tables is not None:
             checks.instance("tables", tables, Tables)
             require_rules("the table", tables.rules, evaluator.rules)
@@ -59,17 +60,15 @@ class Engine:
             "hash_mb": hash_mb,
             "tuning": tuning,
         }
-        self._turn = threading.Lock()
-        style = _core.Style(extensions, pruning, tuning or {})
-        native = evaluator.native
+        self._turn = threading.RLock()  # so that a call from within a search gets the core's error
+        style = _core.Style(extensions, pruning, evaluator.quiet, tuning or {})
         hash_bytes = max(hash_mb << 20, 1 << 16)
-        self._core = None if native is None else _core.Engine(native, style, hash_bytes, threads)
+        self._core = _core.Engine(evaluator.for_search(), style, hash_bytes, threads)
 
     def new_game(self, seed: int | None = None) -> None:
         """Forget earlier searches. With a seed, ties between best moves are broken at random."""
         with self._turn:
-            if self._core:
-                self._core.new_game(seed)
+            self._core.new_game(seed)
 
     def search(
         self,
@@ -96,34 +95,34 @@ class Engine:
         if outcome := board.outcome():
             return Found([], outcome.value, 0 if outcome.winner else None, 0, 0, proved=True)
         tables = self.tables
-        solved = tables is not None and board in tables
-        stop = stop or parallel.stop_flag()
-        if self._core is None:
-            if tables and solved and (moves := tables.best_moves(board)):
-                found = Found(moves[:1], tables.value(board), tables.plies(board), 1, 1, True)
-                return _with_table_line(found, board, tables)
-            return plain.search(
-                self.evaluator, board, Limit(depth, nodes, aim or seconds), stop, report
-            )
-        with self._turn, tables.reading() if tables else contextlib.nullcontext():
-            raw = self._core.search(
-                board,
-                _core.Limits(1 if solved else depth, nodes, seconds, aim),
-                tables.native if tables else None,
-                stop,
-                (lambda so_far: report(Found.of(*so_far))) if report else None,
-            )
-        found = Found.of(*raw)
-        return _with_table_line(found, board, tables) if tables and solved else found
+
+        def run(limits: _core.Limits, tell: Callable[[Found], None] | None) -> Found:
+            with self._turn, tables.reading() if tables else contextlib.nullcontext():
+                raw = self._core.search(
+                    board,
+                    limits,
+                    tables.native if tables else None,
+                    stop or parallel.stop_flag(),
+                    (lambda so_far: tell(Found.of(*so_far))) if tell else None,
+                )
+            return Found.of(*raw)
+
+        limits = _core.Limits(depth, nodes, seconds, aim)
+        if tables is None or board not in tables:
+            return run(limits, report)
+        found, plies = run(_core.Limits(1), None), tables.plies(board)
+        if found.proved or plies is None:
+            found = _with_table_line(found, board, tables)
+            if report:
+                report(found)
+            return found
+        # The tables' win runs into a draw rule, but a search may find one that does not.
+        tell = (lambda so_far: report(_faded(so_far, board, plies))) if report else None
+        return _faded(run(limits, tell), board, plies)
 
     def search_batch(self, positions: Positions, depth: int) -> tuple[Floats, Ints]:
         """The value of each position, and the plies to a proved end or else -1."""
         check_limits(depth, None, None)
-        if self._core is None:
-            boards = batch.unpack(positions, self.evaluator.rules)
-            each = [self.search(board, depth) for board in boards]
-            plies = [-1 if found.plies is None else found.plies for found in each]
-            return np.array([found.value for found in each]), np.array(plies)
         tables = self.tables
         with self._turn, tables.reading() if tables else contextlib.nullcontext():
             values, ends = self._core.search_each(
@@ -139,5 +138,14 @@ def _with_table_line(found: Found, board: Board, tables: Tables) -> Found:
     line = board.copy()
     line.push(found.pv[0])
     for _ in range(min(found.plies or 1, _TABLE_LINE) - 1):
+        if line.outcome():  # a draw by rule, which the winner would have gone round
+            line.pop()
+            break
         line.push(tables.best_moves(line)[0])
     return dataclasses.replace(found, pv=line.moves[len(board.moves) :], proved=True)
+
+
+def _faded(found: Found, board: Board, plies: int) -> Found:
+    """A win that is not proved counts for the share of it that comes before the move limit."""
+    share = min((QUIET_PLY_LIMIT - board.quiet_plies) / plies, 1)
+    return found if found.proved else dataclasses.replace(found, value=found.value * share)

@@ -19,7 +19,8 @@ class Found:
     depth: int
     nodes: int
     proved: bool
-    """Whether the value is exact: a forced win or loss, a finished game, or a table's value."""
+    """Whether the value is exact: a finished game, a table's draw, or a win that no draw rule can
+    cut short in this game."""
 
     @classmethod
     def of(cls, pv: list[Move], value: float, plies: int | None, depth: int, nodes: int) -> Self:
