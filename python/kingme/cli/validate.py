@@ -7,6 +7,7 @@ import click
 import kingme
 from kingme import Rules
 from kingme.cli import common
+from kingme.validation.grading import SAMPLES
 
 
 @click.command()
@@ -14,10 +15,10 @@ from kingme.cli import common
 @common.rules_options
 @click.option("--depth", default=1, help="Plies of plain minimax.")
 @click.option("--max-pieces", type=int, help="Use endgame tables.  [default: 4 on 6x6 and 8x8]")
-@click.option("--samples", default=20_000, help="The most positions to mark.")
+@click.option("--samples", default=SAMPLES, help="The most positions to mark.")
 @click.option("--seed", default=0, help="Of the sample.")
 @click.option("--mistakes", default=3, help="How many of the worst to show.")
-@click.option("--fit/--no-fit", default=True, help="The best-fit baseline, the slowest part.")
+@click.option("--fit/--no-fit", default=True, help="The least-squares fit, the slowest part.")
 @click.option("--games", type=common.FILE, help="Compare with the moves of a PDN file instead.")
 @common.folder_option
 @common.threads_option

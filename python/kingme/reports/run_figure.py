@@ -21,18 +21,13 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_SAMPLES = 5000
 _MOST_WEIGHTS = 16
 
 
 def run_figure(run: Run, solution: Solution | None) -> Figure:
     model = run.evaluator
     solution = ground_truth(model.rules) if solution is None else solution
-    report = validate(model, solution, samples=_SAMPLES)
-    # Intervals even where every position is marked: they show how much so few can tell.
-    exam = Exam(solution, solution.sample(_SAMPLES), sampled=True)
-    # A custom evaluator changes in place, so its earlier selves are gone.
-    snapshots = {max(run.snapshots): model} if model.kind == "custom" else run.snapshots
+    report, exam, snapshots = validate(model, solution), Exam.of(solution), run.snapshots
     scores = [exam.mark(Examinee(m, model.rules, 1)).score() for m in snapshots.values()]
 
     figure = new_figure(12, 10.5)
@@ -41,7 +36,10 @@ def run_figure(run: Run, solution: Solution | None) -> Figure:
         size=14,
     )
     top, middle, bottom = figure.subplots(3, 3)
-    baselines = {"zero evaluator": (report.zero, GREY), "best fit": (report.best_fit, RED)}
+    baselines = {
+        "zero evaluator": (report.zero, GREY),
+        "least-squares fit of V": (report.best_fit, RED),
+    }
     _curve(
         top[0],
         list(snapshots),
@@ -76,9 +74,13 @@ def _curve(
     scale: float,
     title: str,
 ) -> None:
-    low, high = scale * np.array([getattr(score, f"{figure}_interval") for score in scores]).T
     middle = [scale * getattr(score, figure) for score in scores]
-    band(axes, games, middle, low, high, color=GREEN, label="learned, with its 95% interval")
+    if scores[0].rmse_interval:
+        low, high = scale * np.array([getattr(score, f"{figure}_interval") for score in scores]).T
+        band(axes, games, middle, low, high, color=GREEN, label="learned, with its 95% interval")
+    else:  # every position was marked
+        axes.plot(games, middle, marker=".", color=GREEN, label="learned")
+    axes.spines[["top", "right"]].set_visible(False)
     for label, (score, colour) in baselines.items():
         if score:
             axes.axhline(scale * getattr(score, figure), color=colour, linestyle="--", label=label)

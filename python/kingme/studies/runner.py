@@ -13,6 +13,7 @@ from kingme.learning.modules import build_model, build_modules
 from kingme.learning.settings import Settings
 from kingme.models.evaluator import require_rules
 from kingme.models.linear import Linear
+from kingme.models.model import Model
 from kingme.solver.entry import ground_truth
 from kingme.solver.solution import Solution
 from kingme.studies import grids
@@ -25,7 +26,13 @@ from kingme.support.types import PathLike
 from kingme.validation.examinee import Examinee
 from kingme.validation.grading import Exam
 
-_SAMPLES = 20_000
+
+def _with_own_model(settings: dict[str, Any]) -> dict[str, Any]:
+    """No two runs share a model that changes as it learns."""
+    model = settings.get("model")
+    if isinstance(model, Model):
+        return settings | {"model": model.snapshot()}
+    return settings | {"model": model()} if callable(model) else settings
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class _Trial:
 
     def __call__(self, settings: dict[str, Any]) -> list[Row] | str:
         try:
-            run = train(self.exam.rules, threads=1, **settings)
+            run = train(self.exam.rules, threads=1, **_with_own_model(settings))
         except DivergenceError as error:
             return str(error)
         points = {point.games: point for point in run.history}
@@ -66,7 +73,8 @@ def study(
     """Train every branch of the grid with every seed, and mark the runs against exact values.
 
     `grid` is a preset's name, a dictionary of lists of values to combine, or a list of
-    dictionaries. The other keyword arguments go to every run. The rules are 4x4 by default. With
+    dictionaries. The other keyword arguments go to every run. `model` may be a `Custom`, which each
+    run copies, or a function that makes a model. The rules are 4x4 by default. With
     `output`, that folder gets `results.csv` and `report.html`, and `resume=True` goes on.
     A stop or an error in mid-study has the finished runs as its attribute `study`.
     """
@@ -91,7 +99,7 @@ def study(
 
     solution = solution or ground_truth(rules, threads=threads)
     require_rules("the solution", solution.rules, rules)
-    exam = Exam(solution, solution.sample(_SAMPLES), sampled=len(solution) > _SAMPLES)
+    exam = Exam.of(solution)
     with (
         stops.sigterm_as_interrupt(),
         claim(output, "study", resume) as folder,
@@ -161,9 +169,7 @@ def _refusals(branches: dict[str, dict[str, Any]], rules: Rules) -> dict[str, st
     for label, settings in branches.items():
         if "seed" in settings:
             raise ValueError("give a study its seeds as seeds=, and not as a setting")
-        given = Settings(**settings)
-        if given.kind == "custom":
-            raise ValueError("a custom evaluator changes as it learns, so runs cannot share it")
+        given = Settings(**_with_own_model(settings))
         try:
             completed = complete(given, rules)
             build_model(rules, completed)

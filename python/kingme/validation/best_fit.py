@@ -1,4 +1,4 @@
-"""The best that a representation can do when it is told the exact values."""
+"""A representation fitted to the exact values, by least squares."""
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -35,4 +35,4 @@ def best_fit(model: Model, positions: Positions, values: Floats) -> Model:
     with threadpool_limits(1, "blas"):
         for done in range(passes):
             weights = generalizer.update(weights, Examples(features, values), random, done / passes)
-    return model.with_weights(weights).with_target("value")
+    return model.with_weights(weights).with_target("value").with_quiet(False)

@@ -8,6 +8,13 @@ from typing import Any
 from kingme._core import Board, Move
 from kingme.validation.grading import Score
 
+_COLUMNS = {
+    "rmse": ("RMSE", ".1f"),
+    "value_lost": ("value lost a move", ".2f"),
+    "score_against_perfect": ("score against perfect", ".1%"),
+    "optimal_rate": ("optimal moves", ".1%"),
+}
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -29,13 +36,20 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Report(Score):
-    """The learned evaluator's score, and what puts it in context."""
+    """The score of V' alone, or of an engine or an agent, and what puts it in context."""
 
+    _: dataclasses.KW_ONLY
+    label: str
     depth: int
+    with_captures: Score | None
+    """The same evaluator with the captures played out, as they are in a match."""
+    perfect_score: float
+    """What perfect play scores against a perfect opponent on these positions."""
     zero: Score
     """The evaluator that is zero everywhere: what the search alone achieves."""
     best_fit: Score | None
-    """The same representation, fitted to the exact values."""
+    """The same representation, fitted to the exact values by least squares. That is a floor for
+    the RMSE, and no ceiling for the moves."""
     against_perfect: dict[str, str]
     """"win", "draw" or "loss" from the start, by colour, if the solution covers the start."""
     mistakes: list[Mistake]
@@ -54,25 +68,28 @@ class Report(Score):
         return figures | {"mistakes": mistakes, "in_play": self.in_play and self.in_play.as_dict()}
 
     def _table(self, title: str) -> list[str]:
-        rows = [
-            ("learned", self),
+        scores = [
+            (self.label, self),
             *((f"  {material}", score) for material, score in self.by_material.items()),
+            ("captures played out", self.with_captures),
             ("zero evaluator", self.zero),
-            ("best fit to exact values", self.best_fit),
+            ("least-squares fit of V", self.best_fit),
         ]
-        width = 26 if self.rmse_interval else 16
-        lines = [
-            f"{title}: {self.positions:,} positions, {self.decisive:,} decisive; "
-            f"depth {self.depth}",
-            f"  {'':26}{'optimal moves':{width}}RMSE",
+        rows = [
+            ["", *(heading for heading, _ in _COLUMNS.values())],
+            *(
+                [label, *(_figure(score, name, style) for name, (_, style) in _COLUMNS.items())]
+                for label, score in scores
+                if score is not None
+            ),
+            ["perfect play", "0.0", "0.00", f"{self.perfect_score:.1%}", "100.0%"],
         ]
-        for label, score in rows:
-            if score is not None:
-                rate = _figure(score.optimal_rate, score.optimal_rate_interval, ".1%")
-                lines.append(
-                    f"  {label:26}{rate:{width}}{_figure(score.rmse, score.rmse_interval, '.1f')}"
-                )
-        return lines
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return [
+            f"{title}, at depth {self.depth}: {self.positions:,} positions, "
+            f"{self.decisive:,} decisive",
+            *("  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows),
+        ]
 
     def __str__(self) -> str:
         lines = self._table("Against exact values")
@@ -82,14 +99,16 @@ class Report(Score):
             results = ", ".join(
                 f"{r} as {side.title()}" for side, r in self.against_perfect.items()
             )
-            lines += ["", f"Against a perfect opponent, at worst: {results}"]
+            heading = f"From the start at depth {self.depth}, against a perfect opponent"
+            lines += ["", f"{heading}, at worst: {results}"]
         if self.mistakes:
             lines += ["", "Worst mistakes", *(f"  {mistake}" for mistake in self.mistakes)]
         return "\n".join(lines)
 
 
-def _figure(number: float, interval: tuple[float, float] | None, style: str) -> str:
+def _figure(score: Score, name: str, style: str) -> str:
+    number, interval = getattr(score, name), getattr(score, f"{name}_interval")
     if number != number:
         return "-"
-    shown = f"{number:{style}}"
-    return f"{shown} ({interval[0]:{style}} to {interval[1]:{style}})" if interval else shown
+    margin = f" ±{max(interval[1] - number, number - interval[0]):{style}}" if interval else ""
+    return f"{number:{style}}{margin}"

@@ -1,5 +1,6 @@
 """Validates an evaluator against a solution."""
 
+import dataclasses
 import os
 from collections.abc import Iterable
 from typing import Any, overload
@@ -20,8 +21,9 @@ from kingme.support.types import PathLike, Positions
 from kingme.validation.agreement import Agreement, agreement
 from kingme.validation.best_fit import best_fit
 from kingme.validation.examinee import Examinee
-from kingme.validation.grading import Exam, Marks, Score
+from kingme.validation.grading import SAMPLES, Exam, Marks, Score
 from kingme.validation.perfect_opponent import result_against_perfect
+from kingme.validation.playout import perfect_score, score_against_perfect
 from kingme.validation.report import Mistake, Report
 
 _POSITIONS_PER_GAME = 5
@@ -48,23 +50,24 @@ def validate(
     solution: Solution | PathLike | Iterable[pdn.Game],
     depth: int = 1,
     *,
-    samples: int = 20_000,
+    samples: int = SAMPLES,
     seed: int = 0,
     mistakes: int = 3,
     fit: bool = True,
 ) -> Report | Agreement:
     """Score plain minimax to `depth` plies with this evaluator against the exact values.
 
-    A policy is scored on its moves alone, and so is an outside agent: a function from a board to a
-    move, or an object with the method `choose(board)`.
+    There are two grades: V' alone, and with the captures played out. An `Engine` is scored on its
+    own search to `depth`. A policy is scored on its moves alone, and so is an outside agent: a
+    function from a board to a move, or an object with the method `choose(board)`.
 
     A solution of more than `samples` positions is sampled, and the figures come with intervals.
-    `fit=False` leaves out the best-fit baseline, which is the slowest part.
+    `fit=False` leaves out the least-squares fit, which is the slowest part.
 
     With a PDN file or its games in place of a solution, it reports agreement with their moves.
     """
     if not isinstance(solution, Solution):
-        rules = getattr(evaluator, "rules", Rules())
+        rules = getattr(getattr(evaluator, "evaluator", evaluator), "rules", Rules())
         if isinstance(solution, str | os.PathLike):
             solution = pdn.read(solution, rules)
         if not isinstance(solution, Iterable):
@@ -75,23 +78,28 @@ def validate(
     rules = solution.rules
     examinee = Examinee(evaluator, rules, depth)
     whole = isinstance(solution, WholeGame)
-    exam = Exam(solution, solution.sample(samples, seed), sampled=samples < len(solution))
+    exam = Exam.of(solution, samples, seed)
 
     fitted = None
     if fit and isinstance(evaluator, Model) and not isinstance(evaluator, Custom):
         # A fit is not marked on the sample that it saw.
-        lesson = (
-            Exam(solution, solution.sample(_FIT_SAMPLE, seed + 1), True) if exam.sampled else exam
-        )
+        lesson = Exam.of(solution, _FIT_SAMPLE, seed + 1) if exam.sampled else exam
         fitted = best_fit(evaluator, lesson.positions, lesson.exact)
 
     def report(exam: Exam, against_perfect: dict[str, str], in_play: Report | None) -> Report:
+        def grade(player: Any, captures: bool = False) -> Score:
+            other = Examinee(player, rules, depth, captures)
+            return _played_out(other, exam.mark(other))
+
         marks = exam.mark(examinee)
         return Report(
-            **vars(marks.score()),
+            **vars(_played_out(examinee, marks)),
+            label=examinee.label,
             depth=depth,
-            zero=exam.mark(Examinee(Linear(rules), rules, depth)).score(),
-            best_fit=exam.mark(Examinee(fitted, rules, depth)).score() if fitted else None,
+            with_captures=grade(evaluator, captures=True) if examinee.has_values else None,
+            perfect_score=perfect_score(exam),
+            zero=grade(Linear(rules)),
+            best_fit=grade(fitted) if fitted else None,
             against_perfect=against_perfect,
             mistakes=_worst(marks, solution, mistakes),
             by_material={} if whole else _by_material(marks),
@@ -108,6 +116,13 @@ def validate(
         return report(exam, results, None)
     played = positions_in_play(solution, max(samples // _POSITIONS_PER_GAME, 1), seed)
     return report(exam, results, report(Exam(solution, played, True), {}, None))
+
+
+def _played_out(examinee: Examinee, marks: Marks) -> Score:
+    share, interval = score_against_perfect(examinee, marks)
+    return dataclasses.replace(
+        marks.score(), score_against_perfect=share, score_against_perfect_interval=interval
+    )
 
 
 def positions_in_play(solution: Solution, games: int, seed: int) -> Positions:

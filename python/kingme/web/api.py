@@ -139,9 +139,8 @@ class Api:
 
     def learn(self, rules: Json, kind: str, games: int) -> Json:
         chosen = Rules(**rules)
-        return {
-            "name": self.learners.add(Learner(chosen, kind, games, self._opponents.tables(chosen)))
-        }
+        truth = self._opponents.ground_truth(chosen)
+        return {"name": self.learners.add(Learner(chosen, kind, games, truth))}
 
     def learning(self, name: str, stop: bool = False) -> Json:
         if stop:

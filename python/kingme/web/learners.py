@@ -16,7 +16,6 @@ from kingme.validation.grading import Exam
 
 MAX_GAMES = 1_000_000
 _KEPT = 8
-_SAMPLES = 3000
 _PAUSE = 0.04
 _ABANDONED_SECONDS = 120
 
@@ -30,7 +29,7 @@ class Learner:
             model=kind, games=games, round_games=min(-(-games // 100), 250), overlap=False
         )
         self.trainer = Trainer(rules, given, complete(given, rules), None)
-        self._exam = Exam(solution, solution.sample(_SAMPLES), sampled=False)
+        self._exam = Exam.of(solution)
         self._curve: list[dict[str, float]] = []
         self._error = ""
         self._watched = time.monotonic()

@@ -17,8 +17,8 @@ from kingme.proof.prover import kept_proof
 from kingme.search.engine import Engine
 from kingme.search.limits import Limit
 from kingme.solver.builder import files_to_build
-from kingme.solver.entry import SMALL_TABLES, solve
-from kingme.solver.solution import NotCoveredError
+from kingme.solver.entry import SMALL_TABLES, ground_truth, solve
+from kingme.solver.solution import NotCoveredError, Solution
 from kingme.solver.tables import Tables
 from kingme.support import checks
 
@@ -79,6 +79,13 @@ class Opponents:
     def _pieces(self, rules: Rules) -> int:
         # The other boards with one row of men have so few pieces that the tables hold the start.
         return 6 if rules.size == 6 and rules.rows == 1 else self._max_pieces
+
+    def ground_truth(self, rules: Rules) -> Solution:
+        """What `kingme train` marks a learner on."""
+        solution: Solution = self._once(
+            "ground truth", rules, lambda: ground_truth(rules, folder=self._folder)
+        )
+        return solution
 
     def proof(self, rules: Rules) -> Proof | None:
         """The one that `kingme solve --size 6` has left, if it has been run."""
