@@ -1,6 +1,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, Literal, final
+from typing import Any, Literal, final, override
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +49,7 @@ class Rules:
     def forced_capture(self) -> bool: ...
     @property
     def squares(self) -> int: ...
+    @override
     def __hash__(self) -> int: ...
 
 @final
@@ -59,6 +60,7 @@ class Move:
     @property
     def captures(self) -> tuple[int, ...]: ...
     def __lt__(self, other: Move, /) -> bool: ...
+    @override
     def __hash__(self) -> int: ...
 
 @final

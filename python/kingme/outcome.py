@@ -1,7 +1,7 @@
 """How a game ended."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, override
 
 WIN = 100.0
 
@@ -17,5 +17,6 @@ class Outcome:
         """+100 if Black won, -100 if White won, and 0 for a draw."""
         return {"black": WIN, "white": -WIN, None: 0.0}[self.winner]
 
+    @override
     def __str__(self) -> str:
         return f"{self.winner.title() + ' wins' if self.winner else 'Draw'} ({self.reason})"

@@ -84,10 +84,12 @@ class Searcher(Player):
     label: str = ""
 
     @property
+    @override
     def name(self) -> str:
         return self.label or getattr(self.evaluator, "kind", name_of(self.evaluator))
 
     @property
+    @override
     def threads(self) -> int:
         return int(self.options.get("threads", 1))
 
@@ -95,9 +97,11 @@ class Searcher(Player):
     def limit_under(self, limit: Limit) -> Limit | None:
         return None if self.evaluator.target == "move" else self.limit or limit
 
+    @override
     def identity(self) -> Any:
         return [self.name, self.evaluator, self.limit and vars(self.limit), self.options]
 
+    @override
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
         require_rules(f"the player {self.name}", self.evaluator.rules, rules)
         own = self.limit_under(limit)
@@ -108,6 +112,7 @@ class _PolicySeat(Seat):
     def __init__(self, policy: Any) -> None:
         self.policy = policy
 
+    @override
     def choose(self, board: Board) -> Move:
         move: Move = self.policy.choose(board)
         return move
@@ -121,14 +126,17 @@ class _EngineSeat(Seat):
         self.limit = limit
         self.clock = time.thread_time if player.threads == 1 else time.process_time
 
+    @override
     def new_game(self, seed: int) -> None:
         self.engine.new_game(seed)
 
+    @override
     def choose(self, board: Board) -> Move | None:
         if len(moves := board.legal_moves) == 1:
             return moves[0]
         return self.engine.search(board, **vars(self.limit)).move
 
+    @override
     def cpu_seconds(self) -> float:
         return self.clock()
 
@@ -136,12 +144,15 @@ class _EngineSeat(Seat):
 class RandomMover(Player, Seat):
     name = "random"
 
+    @override
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
         return RandomMover()
 
+    @override
     def new_game(self, seed: int) -> None:
         self.random = random.Random(seed)
 
+    @override
     def choose(self, board: Board) -> Move:
         return self.random.choice(board.legal_moves)
 
@@ -156,13 +167,16 @@ class UserPlayer(Player):
         self.mover = mover
         self.turn = threading.Lock()
 
+    @override
     def __reduce__(self) -> tuple[Any, ...]:
         return UserPlayer, (self.mover,)
 
     @property
+    @override
     def name(self) -> str:
         return str(getattr(self.mover, "name", name_of(self.mover)))
 
+    @override
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
         choose = getattr(self.mover, "choose", self.mover)
         return _UserSeat(choose, self.turn, (limit.seconds or 0) + timeout)
@@ -175,6 +189,7 @@ class _UserSeat(Seat):
         self._choose, self._turn, self._timeout = choose, turn, timeout
         self._spent = 0.0
 
+    @override
     def choose(self, board: Board) -> Move | str | None:
         answer: Future[Move | str | None] = Future()
         with self._turn:
@@ -193,5 +208,6 @@ class _UserSeat(Seat):
             self._spent += time.thread_time()
             answer.set_result(move)
 
+    @override
     def cpu_seconds(self) -> float:
         return self._spent

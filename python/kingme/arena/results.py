@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import math
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, override
 
 from kingme import pdn
 from kingme._core import Board, Rules
@@ -196,6 +196,7 @@ class MatchResult:
         sides = zip(self.names, self.limits, strict=True)
         return "".join(f", {name} at {_in_words(limit)}" for name, limit in sides if limit)
 
+    @override
     def __str__(self) -> str:
         title = f"{self.names[0]} against {self.names[1]}"
         if not self.games:

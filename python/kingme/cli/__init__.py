@@ -1,7 +1,7 @@
 """The `kingme` command."""
 
 import sys
-from typing import Any
+from typing import Any, override
 
 import click
 
@@ -34,6 +34,7 @@ def _with_notes(message: str, error: BaseException) -> str:
 
 
 class _Commands(click.Group):
+    @override
     def invoke(self, context: click.Context) -> Any:
         """Reports bad input or a stop in one line, with the error's notes on what was kept."""
         with stops.sigterm_as_interrupt() as termination:

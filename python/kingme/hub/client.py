@@ -44,6 +44,7 @@ class HubEngine(Player):
             ) from None
 
     @property
+    @override
     def name(self) -> str:
         return Path(self.words[0]).stem
 
@@ -51,9 +52,11 @@ class HubEngine(Player):
     def limit_under(self, limit: Limit) -> Limit:
         return self.limit or limit
 
+    @override
     def identity(self) -> object:
         return [self.words, self.limit and vars(self.limit), dict(self.params)]
 
+    @override
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
         seat = HubSeat(self, rules, self.limit_under(limit), timeout)
         try:
@@ -96,11 +99,13 @@ class HubSeat(Seat):
         self._ask([start, "ping"], "pong", patience)
         self._connection.find_family()
 
+    @override
     def new_game(self, seed: int) -> None:
         if self._connection is None:
             self.start()
         self._ask(["new-game", "ping"], "pong", self._timeout)
 
+    @override
     def choose(self, board: Board) -> Move:
         limit = self._limit
         levels = {"depth": limit.depth, "nodes": limit.nodes, "move-time": limit.seconds}
@@ -147,9 +152,11 @@ class HubSeat(Seat):
                 message = arguments.get("message") or line.strip()
                 raise ForfeitError(f"reported an error: {message[:300]}")
 
+    @override
     def cpu_seconds(self) -> float:
         return self._connection.cpu_seconds() if self._connection else 0.0
 
+    @override
     def close(self, grace: float = 0.2) -> None:
         if self._connection is not None:
             self._connection.close(grace)

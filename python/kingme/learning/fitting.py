@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, override
 
 import numpy as np
 
@@ -71,6 +71,7 @@ class LeastSquares(_Fit):
 
     passes: ClassVar[int] = 4
 
+    @override
     def _fit(self, weights: Floats, features: Features, targets: Floats) -> Floats:
         if isinstance(features, Dense):
             x = features.matrix
@@ -101,6 +102,7 @@ class LinearProgramming(_Fit):
     knots: ClassVar[Floats] = np.array([0, 1, 4, 15, 50, 150, 1e6])
     most_rows: ClassVar[int] = 1000
 
+    @override
     def _fit(self, weights: Floats, features: Features, targets: Floats) -> Floats:
         extras.require("scipy", "linear programming")
         from scipy import optimize, sparse
@@ -146,10 +148,12 @@ class TreeFit(_Fit):
     leaves: int = 32
     """The most rules."""
 
+    @override
     def __post_init__(self) -> None:
         super().__post_init__()
         checks.whole("leaves", self.leaves, 2, 2**MAX_LEVELS)
 
+    @override
     def _fit(self, weights: Floats, features: Features, targets: Floats) -> Floats:
         extras.require("sklearn", "the rules model")
         from sklearn.tree import DecisionTreeRegressor

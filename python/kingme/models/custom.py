@@ -93,11 +93,14 @@ class Custom(Model):
                 stacklevel=2,
             )
 
+    @override
     def encode(self, positions: Positions) -> RawBoards:
         return RawBoards(positions, self)
 
+    @override
     def save(self, path: PathLike) -> None:
         raise ValueError("a model file holds no code: save your evaluator with its own library")
 
+    @override
     def __repr__(self) -> str:
         return f"<custom evaluator {name_of(self.function)} for {self.rules}>"

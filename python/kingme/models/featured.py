@@ -1,7 +1,7 @@
 """What the models over a chosen list of features have in common."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, override
 
 import numpy as np
 
@@ -42,6 +42,7 @@ class Featured(Model):
         Boards(positions, self.rules).fill(matrix[:, 1:], self.features)
         return matrix
 
+    @override
     def options(self) -> dict[str, Any]:
         # A file holds no code, so it only names a user's function.
         return {

@@ -3,6 +3,7 @@
 import collections
 import itertools
 from collections.abc import Sequence
+from typing import override
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,9 +34,11 @@ class Linear(Featured):
         return ["bias", *self.feature_names]
 
     @property
+    @override
     def named_weights(self) -> dict[str, float]:
         return dict(zip(self._terms(), self.weights.tolist(), strict=True))
 
+    @override
     def encode(self, positions: Positions) -> Dense:
         return Dense(self._matrix(positions))
 
@@ -56,12 +59,14 @@ class Linear(Featured):
         paired = (twins != np.arange(len(twins))) | (twins == 0)
         return np.where(paired, (weights - weights[twins]) / 2, weights)
 
+    @override
     def _compile(self) -> _core.Evaluator | None:
         if not all(isinstance(feature, str) for feature in self.features):
             return None
         named = self.named_weights
         return _core.linear(self.rules, [named.get(x, 0) for x in ("bias", *FEATURE_NAMES)])
 
+    @override
     def _weighted_sum(self) -> tuple[float, float] | None:
         weight = collections.defaultdict(float, self.named_weights)
         man = (weight["black_pieces"] - weight["white_pieces"]) / 2 + weight["piece_lead"]
@@ -75,19 +80,23 @@ class Polynomial(Linear):
     # A product with the turn tells a threat that will be carried out from one that can be met.
     default_features = ("textbook", "turn")
 
+    @override
     def _terms(self) -> list[str]:
         pairs = itertools.combinations_with_replacement(self.feature_names, 2)
         return [*super()._terms(), *map("*".join, pairs)]
 
+    @override
     def encode(self, positions: Positions) -> Dense:
         matrix = self._matrix(positions)
         # With x0 = 1 among the factors, the products include the bias and the linear terms.
         first, second = np.triu_indices(matrix.shape[1])
         return Dense(matrix.take(first, axis=1) * matrix.take(second, axis=1))
 
+    @override
     def _compile(self) -> None:
         return None
 
+    @override
     def _weighted_sum(self) -> None:
         return None
 

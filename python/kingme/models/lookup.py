@@ -6,7 +6,7 @@ share their weights.
 
 import functools
 from abc import abstractmethod
-from typing import ClassVar
+from typing import ClassVar, override
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -61,10 +61,12 @@ class _Lookup(Model):
             size += int(table.max(axis=0).sum()) + 1
         return _core.Layout(rules, rows, len(tables)), size
 
+    @override
     def encode(self, positions: Positions) -> Sparse:
         columns = self._layout(self.rules)[0].entries(positions)
         return Sparse(columns, batch.signs(positions), self.squashed)
 
+    @override
     def _compile(self) -> _core.Evaluator:
         return _core.lookup(self._layout(self.rules)[0], self.weights, self.squashed)
 
@@ -76,6 +78,7 @@ class Table(_Lookup):
     squashed = False
 
     @staticmethod
+    @override
     def _tables(rules: Rules) -> list[Ints]:
         if rules.size != 4:
             raise ValueError(
@@ -95,6 +98,7 @@ class Patterns(_Lookup):
     squashed = True
 
     @staticmethod
+    @override
     def _tables(rules: Rules) -> list[Ints]:
         rows, columns = batch.coordinates(rules)
         corners = range(0, rules.size - 3, 2)

@@ -99,6 +99,7 @@ class Model(Evaluator):
         return None
 
     @cached_property
+    @override
     def native(self) -> _core.Evaluator | None:
         return self._compile()
 
@@ -116,6 +117,7 @@ class Model(Evaluator):
         engine: _core.Engine = self._per_thread.engine
         return engine
 
+    @override
     def values(self, positions: Positions) -> Floats:
         values = self.estimates(positions)
         if self.quiet and np.count_nonzero(volatile := batch.can_capture(positions, self.rules)):
@@ -143,6 +145,7 @@ class Model(Evaluator):
         header |= {"target": self.target, "quiet": self.quiet}
         MODEL_FORMAT.write(path, header, {"weights": self.weights})
 
+    @override
     def __getstate__(self) -> dict[str, Any]:
         return {
             name: value
@@ -154,6 +157,7 @@ class Model(Evaluator):
         vars(self).update(state)
         self._weights.flags.writeable = False
 
+    @override
     def __repr__(self) -> str:
         named = ", ".join(f"{name}={weight:.4g}" for name, weight in self.named_weights.items())
         return f"<{self.kind} model for {self.rules}: {named or f'{len(self.weights):,} weights'}>"

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from typing import override
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -112,8 +113,10 @@ class Network(Model):
                 layer[:, -1] = 0.2 if layer.shape[2] > 1 else 0
         super().__init__(rules, size, weights)
 
+    @override
     def encode(self, positions: Positions) -> Planes:
         return Planes(_core.mover_planes(positions, self.rules), batch.signs(positions))
 
+    @override
     def _compile(self) -> _core.Evaluator:
         return _core.network(self.rules, self.weights)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import override
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -70,12 +71,14 @@ class DecisionRules(Featured):
         self._choose_features(features)
         super().__init__(rules, 2 * NODES, weights)
 
+    @override
     def _check(self, weights: Floats) -> None:
         super()._check(weights)
         columns = nodes_of(weights)[0]
         if not np.isin(columns, range(len(self.features) + 1)).all() or columns[NODES // 2 :].any():
             raise ValueError("these weights do not describe a tree")
 
+    @override
     def encode(self, positions: Positions) -> Questions:
         return Questions(self._matrix(positions))
 
@@ -107,5 +110,6 @@ class DecisionRules(Featured):
             return f"{name} >= {low:g}"
         return f"{f'{low:g} <= ' * bool(low > -np.inf)}{name} <= {high:g}"
 
+    @override
     def __str__(self) -> str:
         return "\n".join(self._lines(0, {}))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Self, override
 
 from kingme._core import Board, Move, Rules
 from kingme.outcome import WIN, Outcome
@@ -23,6 +23,7 @@ class Problem:
     in_variation: bool = False
     """Such a variation is kept as a comment, and the main line is not in doubt."""
 
+    @override
     def __str__(self) -> str:
         return f"line {self.line}: {self.message}"
 

@@ -1,7 +1,7 @@
 """A proof: what it says of a board, how it plays, and its file."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Self, override
 
 import numpy as np
 
@@ -121,5 +121,6 @@ class Proof:
         proof.check()
         return proof
 
+    @override
     def __repr__(self) -> str:
         return f"<proof for {self.rules}: {len(self):,} moves>"

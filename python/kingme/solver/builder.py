@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import override
 
 import numpy as np
 
@@ -48,6 +49,7 @@ class Estimate:
     def seconds(self) -> float:
         return self.positions / _POSITIONS_PER_CORE_SECOND / self.threads
 
+    @override
     def __str__(self) -> str:
         time = f"{self.seconds:.0f} s" if self.seconds < 120 else f"{self.seconds / 60:,.0f} min"
         return (

@@ -4,7 +4,7 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, override
 
 import numpy as np
 
@@ -73,9 +73,11 @@ class Tables(Solution):
             counts[sum(file.material)] += file.entries
         return dict(counts)
 
+    @override
     def __len__(self) -> int:
         return 2 * int(self._starts[-1])
 
+    @override
     def positions(self, numbers: Ints | None = None) -> Positions:
         if numbers is None and len(self) > MAX_EXPORT:
             raise ValueError(f"{len(self):,} positions are too many to list: ask for a sample")
@@ -91,6 +93,7 @@ class Tables(Solution):
         positions[turned == 1] = batch.mirror(positions[turned == 1], self.rules)
         return positions
 
+    @override
     def _probe(self, positions: Positions) -> Ints:
         with self.reading():
             return self.native.probe(positions)
@@ -105,12 +108,15 @@ class Tables(Solution):
                 file.break_seal()
             raise
 
+    @override
     def _scope(self) -> str:
         side = min(most_a_side(self.rules), self.max_pieces - 1)
         return f"up to {self.max_pieces} pieces, with 1 to {side} a side"
 
+    @override
     def __reduce__(self) -> tuple[Any, ...]:
         return Tables, (self.rules, self.max_pieces, self.folder)
 
+    @override
     def __repr__(self) -> str:
         return f"<tables of {self.rules}: up to {self.max_pieces} pieces, {len(self):,} positions>"

@@ -1,5 +1,7 @@
 """The exact value of every position that can arise from the start."""
 
+from typing import override
+
 import numpy as np
 
 from kingme import batch
@@ -30,19 +32,24 @@ class WholeGame(Solution):
         self._keys, successors, offsets = graph.explore(start, lambda p: batch.successors(p, rules))
         self._plies = solve_graph(successors, offsets)
 
+    @override
     def __len__(self) -> int:
         return len(self._keys)
 
+    @override
     def positions(self, numbers: Ints | None = None) -> Positions:
         return graph.positions_of(self._keys if numbers is None else self._keys[numbers])
 
+    @override
     def _probe(self, positions: Positions) -> Ints:
         batch.count_moves(positions, self.rules)  # checks the batch
         places, found = graph.find(self._keys, graph.keys_of(positions))
         return np.where(found, self._plies.take(places, mode="clip"), NOT_COVERED)
 
+    @override
     def _scope(self) -> str:
         return "the positions that can arise from the start (tables cover the others)"
 
+    @override
     def __repr__(self) -> str:
         return f"<solution of {self.rules}: {len(self):,} positions>"

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass, field
 from operator import itemgetter
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, override
 
 from kingme._core import Rules
 from kingme.support.files import write_text
@@ -63,6 +63,7 @@ class Study:
         zero = ["zero evaluator", f"{self.zero.optimal_rate:.1%}", f"{self.zero.rmse:.1f}", "", ""]
         return [["branch", "optimal moves (range)", "RMSE", "examples", "seconds"], *rows, zero]
 
+    @override
     def __str__(self) -> str:
         table = self.table()
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]

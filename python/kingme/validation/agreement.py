@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, override
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Agreement:
     def as_dict(self) -> dict[str, Any]:
         return dict(vars(self))
 
+    @override
     def __str__(self) -> str:
         return (
             f"Picks {self.rate:.1%} ({self.interval[0]:.1%} to {self.interval[1]:.1%}) of "

@@ -3,7 +3,7 @@
 import dataclasses
 import textwrap
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, override
 
 from kingme._core import Board, Move
 from kingme.validation.grading import Score
@@ -26,6 +26,7 @@ class Mistake:
     value_after: float
     """The exact value after the move that was played."""
 
+    @override
     def __str__(self) -> str:
         best = " or ".join(map(str, self.best))
         return (
@@ -91,6 +92,7 @@ class Report(Score):
             *("  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows),
         ]
 
+    @override
     def __str__(self) -> str:
         lines = self._table("Against exact values")
         if self.in_play:
