@@ -12,6 +12,7 @@ import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -34,6 +35,8 @@ def local_client(count, **options):
     options |= {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
     options["scheduler_kwargs"] = {"dashboard": False}
     with (
+        # Or a worker that is down 15 s after an earlier death is never started again.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         LocalCluster(n_workers=count, threads_per_worker=1, **options) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
@@ -96,7 +99,7 @@ def test_dask_gives_the_same_results(client, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("victims", [1, 2])
 def test_killed_workers_change_nothing(client, victims):
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=60)
     pids, calls = list(client.run(os.getpid).values()), []
 
     def kill_in_the_middle(model):
@@ -127,7 +130,7 @@ class Fatal:
 
 @pytest.mark.slow
 def test_a_worker_that_dies_as_the_job_arrives(client):
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=60)
     victim = max(client.run(os.getpid).values())
     assert results(client, Fatal(victim), range(4)) == [0, -1, -2, -3]
     assert victim not in client.run(os.getpid, on_error="ignore").values()
@@ -135,7 +138,7 @@ def test_a_worker_that_dies_as_the_job_arrives(client):
 
 @pytest.mark.slow
 def test_a_job_that_kills_workers(client, monkeypatch):
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=60)
     monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
     with pytest.raises(ClusterError, match="workers died while they ran a job"):
         results(client, os._exit, [1])
@@ -148,7 +151,7 @@ def test_a_worker_of_another_version_is_refused(client):
 
         kingme.__version__ = version
 
-    client.wait_for_workers(2)
+    client.wait_for_workers(2, timeout=60)
     odd = min(client.nthreads())
     try:
         with workers(None, client) as cluster:
@@ -192,7 +195,7 @@ def test_an_adaptive_cluster_grows_from_nothing(empty):
 def test_every_worker_gone(empty, monkeypatch, capsys):
     monkeypatch.setattr(dask_cluster, "NO_WORKER_SECONDS", 0.5)
     empty.cluster.scale(1)
-    empty.wait_for_workers(1)
+    empty.wait_for_workers(1, timeout=60)
     with workers(None, empty) as cluster:
         naps = cluster.map(time.sleep, [0.1] * 100)
         next(naps)
