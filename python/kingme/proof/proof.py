@@ -19,7 +19,7 @@ from kingme.support.records import rules_as_dict
 from kingme.support.types import PathLike
 
 PROOF_FORMAT = Format("proof", version=1, max_bytes=1 << 32)
-_ARRAYS = {"keys": np.int64, "moves": np.uint8, "ranks": np.int32}
+_ARRAYS: dict[str, type[np.integer]] = {"keys": np.int64, "moves": np.uint8, "ranks": np.int32}
 
 
 class Proof:

@@ -139,7 +139,8 @@ def _guide(evaluator: Evaluator, tables: Tables, crew: parallel.Crew) -> Guide:
         # Fewer pieces and fewer replies make for a smaller proof, and so does a faster win.
         replies = batch.count_moves(positions, tables.rules)
         liking: Floats = values - 6.0 * batch.piece_counts(positions) - 2.0 * replies
-        return liking + np.where(plies >= 0, np.sign(values) * (400 - plies), 0)
+        liking += np.where(plies >= 0, np.sign(values) * (400 - plies), 0)
+        return liking
 
     def guide(positions: Positions) -> Floats:
         parts = [positions[i : i + _GUIDE_CHUNK] for i in range(0, len(positions), _GUIDE_CHUNK)]

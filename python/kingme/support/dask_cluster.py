@@ -6,6 +6,7 @@ event loop, and the wait for it keeps watch on the scheduler and the workers.
 
 import asyncio
 import contextlib
+import logging
 import pkgutil
 import sys
 import time
@@ -16,6 +17,7 @@ from concurrent.futures import CancelledError, Future, wait
 from typing import Any, override
 
 from distributed import Client, KilledWorker
+from distributed.utils import silence_logging_cmgr
 
 from kingme.support import parallel
 from kingme.support.executors import Cluster, ClusterError
@@ -39,7 +41,8 @@ def connect(address: str) -> Iterator[Client]:
     try:
         yield client
     finally:
-        with contextlib.suppress(OSError):  # a scheduler that is gone says no goodbye
+        # A scheduler that is gone says no goodbye, and the client would log a traceback for it.
+        with contextlib.suppress(OSError), silence_logging_cmgr(logging.CRITICAL):
             client.close(_CLOSE_SECONDS)  # type: ignore[no-untyped-call]
 
 
