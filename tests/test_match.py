@@ -243,7 +243,7 @@ def test_a_dead_cluster_leaves_the_score_and_games(tmp_path, monkeypatch):
     with ThreadPoolExecutor(1) as pool:
         monkeypatch.setattr(cluster, "workers", lambda threads, _: workers(1, pool))
         done = command("random", "random", "--games=8", "--cluster=x", "--pdn", tmp_path / "g")
-    assert (done.exit_code, done.stderr) == (1, "Error: the scheduler is gone\n")
+    assert (done.exit_code, done.stderr) == (1, "Error: --cluster: the scheduler is gone\n")
     assert "in 2 games" in done.stdout
     assert len(list(kingme.pdn.read(tmp_path / "g"))) == 2
 

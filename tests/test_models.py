@@ -29,7 +29,9 @@ def test_the_core_agrees_with_what_is_trained(model):
     positions = some_positions(model.rules)
     trained = model.encode(positions).predict(model.weights)
     assert trained.std() > 4
-    assert model(positions) == pytest.approx(trained, abs=3 if model.kind == "network" else 1e-3)
+    assert model.estimates(positions) == pytest.approx(
+        trained, abs=3 if model.kind == "network" else 1e-3
+    )
     # Incremental sums do not depend on the positions before.
     boards = batch.unpack(positions[:50], model.rules)
     assert [model(board) for board in boards] == model(boards).tolist()

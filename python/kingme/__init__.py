@@ -50,8 +50,7 @@ from kingme.studies.runner import study
 from kingme.support.cluster import ClusterError
 from kingme.validation.report import Report
 from kingme.validation.validator import validate
-
-__version__ = "0.1.0"
+from kingme.version import __version__
 
 __all__ = [
     "FEATURE_NAMES",
@@ -95,6 +94,7 @@ __all__ = [
     "TrainingInterrupted",
     "UserFunctionError",
     "VerificationError",
+    "__version__",
     "analysis",
     "batch",
     "features",

@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable
 from typing import IO, Any
 
-import kingme
 from kingme._core import MAX_DEPTH, Board, Move, StopFlag
 from kingme.hub import protocol
 from kingme.search.engine import Engine
 from kingme.search.found import Found
 from kingme.support import checks
+from kingme.version import __version__
 
 _DEFAULT_SECONDS = 1.0
 _PARAMS = {"threads": (1, 256), "hash-mb": (1, 1 << 16)}
@@ -107,7 +107,7 @@ class Server:
                 self._stop.set()
 
     def _introduce(self, _: dict[str, str]) -> None:
-        self._send("id", {"name": "kingme", "version": kingme.__version__})
+        self._send("id", {"name": "kingme", "version": __version__})
         for name, (low, high) in _PARAMS.items():
             value = self._engine.options[name.replace("-", "_")]
             self._send(

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import kingme
 from kingme._core import DamagedFileError, Rules
 from kingme.support import files, records, stops
 from kingme.support.types import PathLike
+from kingme.version import __version__
 
 VERSION = 2
 MANIFEST, WRITTEN, _JOURNAL, _LOCK = "run.json", ".written", "finished.jsonl", ".lock"
@@ -76,7 +76,7 @@ class Folder:
         """
         now = records.describe({"settings": settings, "details": details or {}})
         if self.earlier is None:
-            manifest = {"format": self._format, "version": VERSION, "kingme": kingme.__version__}
+            manifest = {"format": self._format, "version": VERSION, "kingme": __version__}
             manifest |= now | records.describe(notes)
             manifest["checksum"] = records.checksum(manifest)
             files.write_text(self.path / MANIFEST, json.dumps(manifest, indent=2))

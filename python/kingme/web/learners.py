@@ -5,12 +5,12 @@ import threading
 import time
 from typing import Any
 
-from kingme._core import Rules
+from kingme._core import Rules, StopFlag
 from kingme.learning.defaults import complete
 from kingme.learning.settings import Settings
 from kingme.learning.trainer import Trainer
 from kingme.solver.solution import Solution
-from kingme.support import checks, cluster
+from kingme.support import checks, cluster, parallel
 from kingme.validation.examinee import Examinee
 from kingme.validation.grading import Exam
 
@@ -33,7 +33,7 @@ class Learner:
         self._curve: list[dict[str, float]] = []
         self._error = ""
         self._watched = time.monotonic()
-        self.stop = threading.Event()
+        self.stop = StopFlag()
         self._mark()
         self.thread = threading.Thread(target=self._train)
         self.thread.start()
@@ -48,14 +48,16 @@ class Learner:
     def _train(self) -> None:
         history = self.trainer.history
         try:
-            with cluster.workers(1, None) as workers:
+            with parallel.stopped_by(self.stop), cluster.workers(1, None) as workers:
                 for _ in self.trainer.rounds(workers):
                     if self.trainer.history is not history:
                         history = self.trainer.history
                         self._mark()
-                        self.stop.wait(_PAUSE)  # or small runs would be over before they were seen
+                        time.sleep(_PAUSE)  # or small runs would be over before they were seen
                     if self.stop.is_set() or time.monotonic() > self._watched + _ABANDONED_SECONDS:
                         break
+        except KeyboardInterrupt:
+            pass
         except (ValueError, ArithmeticError, ImportError) as error:
             self._error = str(error)
 
