@@ -20,7 +20,7 @@ WITHOUT = {
             ["reduction_base", "reduction_scale", "reduction_history", "reduction_offer"], 0
         )
     },
-    "futility and shallow probes": {"tuning": {"futility_depth": 0, "probe_depth": 100}},
+    "futility and shallow probes": {"tuning": {"futility_depth": 0, "probcut_depth": 100}},
     "offers ordered last": {"tuning": {"offer_penalty": 0}},
     "reducing unhashed nodes": {"tuning": {"unhashed_depth": 100}},
     "aspiration windows": {"tuning": {"aspiration_window": 0}},

@@ -15,7 +15,7 @@ struct Evaluator;
 struct Limits;
 struct PlaySettings;
 struct Route;
-struct Style;
+struct SearchOptions;
 
 namespace bindings {
 
@@ -27,7 +27,7 @@ concept one_of = (std::same_as<T, Listed> || ...);
 
 template <class T>
 concept bound_class =
-    one_of<T, Game, Layout, Rules, Evaluator, Limits, PlaySettings, Route, Style> ||
+    one_of<T, Game, Layout, Rules, Evaluator, Limits, PlaySettings, Route, SearchOptions> ||
     std::derived_from<T, Exposed>;
 
 } // namespace bindings

@@ -22,22 +22,22 @@ Array<double> values_of(const Evaluator& evaluator, const py::object& positions)
             if constexpr (std::is_same_v<Model, External>) {
                 throw py::type_error("an external evaluator is for the search alone");
             } else {
-                auto cursor = model.cursor();
+                auto accumulator = model.accumulator();
                 return map_positions<double>(
                     positions, model.rules(), 0,
                     [&](const Position& p, double* out)
-                        KINGME_INLINE_LAMBDA { *out = model.value(p, cursor); });
+                        KINGME_INLINE_LAMBDA { *out = model.value(p, accumulator); });
             }
         },
         evaluator.model);
 }
 
 Array<std::int64_t> entries_of(const Layout& layout, const py::object& positions) {
-    auto cursor = layout.indices().cursor();
+    auto accumulator = layout.indices().accumulator();
     return map_positions<std::int64_t>(
         positions, layout.rules(), layout.tables(),
         [&](const Position& p, std::int64_t* out) KINGME_INLINE_LAMBDA {
-            const auto& lanes = layout.indices().sum(p, cursor).lanes;
+            const auto& lanes = layout.indices().sum(p, accumulator).lanes;
             std::copy_n(lanes.begin(), layout.tables(), out);
         });
 }

@@ -16,19 +16,19 @@ namespace {
 
 using namespace py::literals;
 
-Style make_style(bool extensions, bool pruning, bool quiet_evaluator,
-                 const std::map<std::string, int>& tuning) {
-    Style style{extensions, pruning, {}, quiet_evaluator};
+SearchOptions make_options(bool extensions, bool pruning, bool quiet_evaluator,
+                           const std::map<std::string, int>& tuning) {
+    SearchOptions options{extensions, pruning, {}, quiet_evaluator};
     const std::map<std::string, int Tuning::*> fields = {
         {"aspiration_window", &Tuning::aspiration_window},
         {"futility_depth", &Tuning::futility_depth},
         {"futility_margin", &Tuning::futility_margin},
         {"threat_margin", &Tuning::threat_margin},
-        {"probe_depth", &Tuning::probe_depth},
-        {"probe_margin", &Tuning::probe_margin},
-        {"probe_margin_per_ply", &Tuning::probe_margin_per_ply},
-        {"probe_share", &Tuning::probe_share},
-        {"probe_whole_depth", &Tuning::probe_whole_depth},
+        {"probcut_depth", &Tuning::probcut_depth},
+        {"probcut_margin", &Tuning::probcut_margin},
+        {"probcut_margin_per_ply", &Tuning::probcut_margin_per_ply},
+        {"probcut_share", &Tuning::probcut_share},
+        {"probcut_whole_depth", &Tuning::probcut_whole_depth},
         {"reduction_base", &Tuning::reduction_base},
         {"reduction_scale", &Tuning::reduction_scale},
         {"reduction_history", &Tuning::reduction_history},
@@ -44,14 +44,14 @@ Style make_style(bool extensions, bool pruning, bool quiet_evaluator,
         // Within these, no margin overflows.
         const int most = name == "offer_penalty"         ? 50000
                          : name.starts_with("reduction") ? 1000
-                         : name == "probe_share"         ? 90
+                         : name == "probcut_share"       ? 90
                                                          : 100;
         if (number < 0 || number > most) {
             throw py::value_error(name + " must be from 0 to " + std::to_string(most));
         }
-        style.tuning.*fields.at(name) = number;
+        options.tuning.*fields.at(name) = number;
     }
-    return style;
+    return options;
 }
 
 Limits make_limits(std::optional<int> depth, std::optional<std::uint64_t> nodes,
@@ -73,9 +73,9 @@ py::tuple describe(const Found& found, const Rules& rules) {
 
 class GuardedEngine : public Exposed {
   public:
-    GuardedEngine(const std::shared_ptr<Evaluator>& evaluator, const Style& style,
+    GuardedEngine(const std::shared_ptr<Evaluator>& evaluator, const SearchOptions& options,
                   std::size_t hash_bytes, int threads)
-        : engine_(evaluator, style, hash_bytes, threads) {}
+        : engine_(evaluator, options, hash_bytes, threads) {}
 
     void new_game(std::optional<std::uint64_t> seed) {
         const Claim claim(busy_);
@@ -182,15 +182,15 @@ void bind_search(const py::module_& module) {
         .def(py::init())
         .def("set", [](StopFlag& flag) { flag.raised = true; })
         .def("is_set", [](const StopFlag& flag) { return flag.raised.load(); });
-    py::class_<Style>(module, "Style")
-        .def(py::init(&make_style), "extensions"_a, "pruning"_a, "quiet_evaluator"_a,
+    py::class_<SearchOptions>(module, "SearchOptions")
+        .def(py::init(&make_options), "extensions"_a, "pruning"_a, "quiet_evaluator"_a,
              "tuning"_a = py::dict());
     py::class_<Limits>(module, "Limits")
         .def(py::init(&make_limits), "depth"_a = py::none(), "nodes"_a = py::none(),
              "seconds"_a = py::none(), "aim"_a = py::none());
     py::class_<GuardedEngine>(module, "Engine")
-        .def(py::init<const std::shared_ptr<Evaluator>&, const Style&, std::size_t, int>(),
-             "evaluator"_a.none(false), "style"_a, "hash_bytes"_a, "threads"_a)
+        .def(py::init<const std::shared_ptr<Evaluator>&, const SearchOptions&, std::size_t, int>(),
+             "evaluator"_a.none(false), "options"_a, "hash_bytes"_a, "threads"_a)
         .def("search_each", &GuardedEngine::search_each, "positions"_a, "limits"_a, "tables"_a,
              "stop"_a)
         .def("new_game", &GuardedEngine::new_game, "seed"_a)

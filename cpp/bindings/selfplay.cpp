@@ -61,19 +61,19 @@ py::dict lockstep(const std::shared_ptr<Evaluator>& evaluator, const py::object&
         stop));
 }
 
-PlaySettings make_settings(const Style& style, const Limits& limits, double exploration,
+PlaySettings make_settings(const SearchOptions& options, const Limits& limits, double exploration,
                            int patience, double resign, bool record_trees) {
     if (limits.depth < 1) {
         throw py::value_error("play needs a depth of at least 1");
     }
-    return {style, limits, exploration, patience, resign, record_trees};
+    return {options, limits, exploration, patience, resign, record_trees};
 }
 
 } // namespace
 
 void bind_selfplay(py::module_& module) {
     py::class_<PlaySettings>(module, "PlaySettings")
-        .def(py::init(&make_settings), "style"_a, "limits"_a, "exploration"_a, "patience"_a,
+        .def(py::init(&make_settings), "options"_a, "limits"_a, "exploration"_a, "patience"_a,
              "resign"_a, "record_trees"_a);
     module.def("play", &play, "evaluator"_a.none(false), "starts"_a, "seeds"_a, "settings"_a,
                "stop"_a);

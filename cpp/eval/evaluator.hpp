@@ -1,13 +1,13 @@
 // The built-in evaluators. They are immutable, so threads share them, and each one has:
-//   cursor()                  what one thread remembers between calls
-//   score(position, cursor)   the estimate for the search, from the mover's side
-//   value(position, cursor)   the estimate for users, from Black's side
+//   accumulator()                  what one thread remembers between calls
+//   score(position, accumulator)   the estimate for the search, from the mover's side
+//   value(position, accumulator)   the estimate for users, from Black's side
 //   to_value(score)           a score on the users' scale
 //   man_score()               about what a man is worth, which sizes the search's margins; or 0
 //   likes_wide_vectors        whether AVX-512 gains it more than it slows the rest of the search
 //   is_costly                 whether a score takes longer to compute than to look up
 //   is_trusted()              whether the search prunes by its scores on both sides of the window
-// External has no cursor, score or value: the search asks it for batches instead.
+// External has no accumulator, score or value: the search asks it for batches instead.
 #pragma once
 
 #include <variant>

@@ -11,7 +11,7 @@ namespace kingme {
 class Linear {
   public:
     using Weights = std::array<double, library_size + 1>;
-    struct Cursor {};
+    struct Accumulator {};
     static constexpr bool likes_wide_vectors = false;
     static constexpr bool is_costly = false;
     static constexpr bool is_trusted() { return false; }
@@ -19,18 +19,18 @@ class Linear {
     Linear(const Rules& rules, const Weights& weights);
 
     const Rules& rules() const { return rules_; }
-    static Cursor cursor() { return {}; }
+    static Accumulator accumulator() { return {}; }
     Score man_score() const { return man_score_; }
     double to_value(Score score) const { return score / scale_; }
 
-    KINGME_INLINE Score score(const Position& position, Cursor& /*unused*/) const {
+    KINGME_INLINE Score score(const Position& position, Accumulator& /*unused*/) const {
         if (!textbook_) {
             return library_score(position);
         }
         return dot(mover_weights_[position.side], mover_features(position, rules_));
     }
 
-    KINGME_INLINE double value(const Position& position, Cursor& /*unused*/) const {
+    KINGME_INLINE double value(const Position& position, Accumulator& /*unused*/) const {
         return textbook_ ? value_of(features(position, rules_)) : library_value(position);
     }
 

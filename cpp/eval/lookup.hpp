@@ -36,7 +36,7 @@ class Layout {
 
 class Lookup {
   public:
-    using Cursor = Layout::Indices::Cursor;
+    using Accumulator = Layout::Indices::Accumulator;
     static constexpr bool likes_wide_vectors = false;
     static constexpr bool is_costly = false;
     static constexpr bool is_trusted() { return false; }
@@ -45,24 +45,24 @@ class Lookup {
     Lookup(const Layout& layout, std::span<const float> weights, bool squashed);
 
     const Rules& rules() const { return layout_.rules(); }
-    Cursor cursor() const { return layout_.indices().cursor(); }
+    Accumulator accumulator() const { return layout_.indices().accumulator(); }
     Score man_score() const { return squashed_ ? static_cast<Score>(win_value * scale) : 0; }
     double to_value(Score score) const { return squash(score / static_cast<double>(scale)); }
 
-    KINGME_INLINE Score score(const Position& position, Cursor& cursor) const {
+    KINGME_INLINE Score score(const Position& position, Accumulator& accumulator) const {
         constexpr auto limit = static_cast<float>(max_evaluation);
-        return static_cast<Score>(std::clamp(sum(position, cursor) * scale, -limit, limit));
+        return static_cast<Score>(std::clamp(sum(position, accumulator) * scale, -limit, limit));
     }
 
-    KINGME_INLINE double value(const Position& position, Cursor& cursor) const {
-        return sign_of(position.side) * squash(sum(position, cursor));
+    KINGME_INLINE double value(const Position& position, Accumulator& accumulator) const {
+        return sign_of(position.side) * squash(sum(position, accumulator));
     }
 
   private:
     static constexpr float scale = 65536;
 
-    KINGME_INLINE float sum(const Position& position, Cursor& cursor) const {
-        const auto& indices = layout_.indices().sum(position, cursor).lanes;
+    KINGME_INLINE float sum(const Position& position, Accumulator& accumulator) const {
+        const auto& indices = layout_.indices().sum(position, accumulator).lanes;
         float total = 0;
         for (int table = 0; table < layout_.tables(); ++table) {
             total += weights_[indices[table]];

@@ -24,7 +24,7 @@ class Network {
     static constexpr int pieces_per_head = 4;
 
     using First = PieceSums<std::int16_t, wide>;
-    using Cursor = First::Cursor;
+    using Accumulator = First::Accumulator;
     static constexpr bool likes_wide_vectors = true;
     static constexpr bool is_costly = true;
     static constexpr bool is_trusted() { return true; }
@@ -34,17 +34,17 @@ class Network {
     Network(const Rules& rules, std::span<const float> weights);
 
     const Rules& rules() const { return rules_; }
-    Cursor cursor() const { return first_.cursor(); }
+    Accumulator accumulator() const { return first_.accumulator(); }
     static Score man_score() { return static_cast<Score>(scale); }
     static double to_value(Score score) {
         return win_value * std::tanh(score / static_cast<double>(scale));
     }
 
-    KINGME_INLINE Score score(const Position& position, Cursor& cursor) const {
+    KINGME_INLINE Score score(const Position& position, Accumulator& accumulator) const {
         const int pieces = count(position.own | position.other);
         const Head& head = heads_[std::clamp((pieces - 1) / pieces_per_head, 0, head_count - 1)];
 
-        const auto& sums = first_.sum(position, cursor).lanes;
+        const auto& sums = first_.sum(position, accumulator).lanes;
         alignas(64) std::array<std::uint8_t, wide> active;
         for (int i = 0; i < wide; ++i) {
             const auto level = static_cast<std::int16_t>(sums[i] >> spare_bits);
@@ -80,8 +80,8 @@ class Network {
         return total;
     }
 
-    KINGME_INLINE double value(const Position& position, Cursor& cursor) const {
-        return sign_of(position.side) * to_value(score(position, cursor));
+    KINGME_INLINE double value(const Position& position, Accumulator& accumulator) const {
+        return sign_of(position.side) * to_value(score(position, accumulator));
     }
 
   private:

@@ -24,7 +24,7 @@ template <class Lane, std::size_t Width> class PieceSums {
 
     // The last position seen with each side to move. A search visits neighbours in turn, so only
     // a few rows change from one call to the next.
-    struct Cursor {
+    struct Accumulator {
         std::array<Row, 2> sums;
         std::array<std::array<Bitboard, 2>, 2> words;
     };
@@ -47,13 +47,13 @@ template <class Lane, std::size_t Width> class PieceSums {
         }
     }
 
-    Cursor cursor() const { return {{rows_.back(), rows_.back()}, {}}; }
+    Accumulator accumulator() const { return {{rows_.back(), rows_.back()}, {}}; }
 
-    KINGME_INLINE const Row& sum(const Position& position, Cursor& cursor) const {
+    KINGME_INLINE const Row& sum(const Position& position, Accumulator& accumulator) const {
         const auto words = position.words();
-        Row& total = cursor.sums[position.side];
+        Row& total = accumulator.sums[position.side];
         for (std::size_t word = 0; word < 2; ++word) {
-            Bitboard& before = cursor.words[position.side][word];
+            Bitboard& before = accumulator.words[position.side][word];
             for (Bitboard changed = words[word] ^ before; changed != 0;) {
                 const int index = pop_lowest(changed);
                 const auto sign = static_cast<Lane>((((words[word] >> index) & 1) * 2) - 1);

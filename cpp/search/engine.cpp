@@ -7,9 +7,9 @@
 
 namespace kingme {
 
-Engine::Engine(std::shared_ptr<const Evaluator> evaluator, const Style& style,
+Engine::Engine(std::shared_ptr<const Evaluator> evaluator, const SearchOptions& options,
                std::size_t hash_bytes, int threads)
-    : evaluator_(std::move(evaluator)), table_(std::make_unique<HashTable>(hash_bytes)) {
+    : evaluator_(std::move(evaluator)), table_(std::make_unique<TranspositionTable>(hash_bytes)) {
     if (threads < 1 || threads > max_threads) {
         throw std::invalid_argument("threads must be from 1 to " + std::to_string(max_threads) +
                                     ", not " + std::to_string(threads));
@@ -18,7 +18,7 @@ Engine::Engine(std::shared_ptr<const Evaluator> evaluator, const Style& style,
     threads = std::holds_alternative<External>(evaluator_->model) ? 1 : threads;
     for (int i = 0; i < threads; ++i) {
         workers_.push_back(
-            std::visit([&](const auto& model) { return make_worker(model, style, *table_); },
+            std::visit([&](const auto& model) { return make_worker(model, options, *table_); },
                        evaluator_->model));
     }
     found_.resize(workers_.size());

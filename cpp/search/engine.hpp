@@ -1,4 +1,4 @@
-// A search on one or more threads, which share only the hash table.
+// A search on one or more threads (Lazy SMP), which share only the transposition table.
 #pragma once
 
 #include <cstddef>
@@ -15,8 +15,8 @@ class Engine {
     static constexpr int max_threads = 256;
     static constexpr std::size_t prefetch_roots = 256; // as many as are worth one call
 
-    Engine(std::shared_ptr<const Evaluator> evaluator, const Style& style, std::size_t hash_bytes,
-           int threads);
+    Engine(std::shared_ptr<const Evaluator> evaluator, const SearchOptions& options,
+           std::size_t hash_bytes, int threads);
 
     const Rules& rules() const { return evaluator_->rules(); }
     void forget();
@@ -28,7 +28,7 @@ class Engine {
 
   private:
     std::shared_ptr<const Evaluator> evaluator_;
-    std::unique_ptr<HashTable> table_;
+    std::unique_ptr<TranspositionTable> table_;
     std::vector<std::unique_ptr<Worker>> workers_;
     std::vector<Found> found_;
 };

@@ -24,11 +24,11 @@ struct Tuning {
     int futility_depth = 3;    // up to this depth, an estimate far from the window ends a node
     int futility_margin = 9;   // for each ply
     int threat_margin = 8;     // more, if the opponent threatens to capture
-    int probe_depth = 4;       // from this depth, so does a shallow search well above the window
-    int probe_margin = 8;
-    int probe_margin_per_ply = 2;
-    int probe_share = 40;      // per cent of the depth
-    int probe_whole_depth = 8; // from this depth, that search must look at moves
+    int probcut_depth = 4;     // ProbCut: from here, so does a shallow search well above the window
+    int probcut_margin = 8;
+    int probcut_margin_per_ply = 2;
+    int probcut_share = 40;      // per cent of the depth
+    int probcut_whole_depth = 8; // from this depth, that search must look at moves
     int reduction_base = 80;
     int reduction_scale = 50;    // times log(depth) log(move number)
     int reduction_history = 100; // for the worst possible history
@@ -38,7 +38,7 @@ struct Tuning {
     int fade_from = 16;        // quiet plies after which estimates shrink toward the draw
 };
 
-struct Style {
+struct SearchOptions {
     // Off, the search returns the plain minimax value, and `pruning` is off too.
     bool extensions = true;
     // Reductions and forward pruning.

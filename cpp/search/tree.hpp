@@ -8,22 +8,23 @@
 #include <span>
 #include <utility>
 
-#include "search/batched_estimates.hpp"
+#include "search/batched_evaluation.hpp"
+#include "search/limit_checker.hpp"
 #include "search/move_order.hpp"
 #include "search/path.hpp"
 #include "search/table_wins.hpp"
-#include "search/watch.hpp"
 #include "search/worker.hpp"
 
 namespace kingme {
 
 template <class Model, class Isa> class Tree {
   public:
-    Tree(const Model& model, const Style& style, HashTable& table)
-        : model_(model), rules_(model.rules()), tuning_(style.tuning),
-          extensions_(style.extensions), quiescence_(style.quiescence()),
-          pruning_(style.extensions && style.pruning),
-          hundredth_(pruning_ ? model.man_score() / 100 : 0), table_(table), estimates_(model) {
+    Tree(const Model& model, const SearchOptions& options, TranspositionTable& table)
+        : model_(model), rules_(model.rules()), tuning_(options.tuning),
+          extensions_(options.extensions), quiescence_(options.quiescence()),
+          pruning_(options.extensions && options.pruning),
+          hundredth_(pruning_ ? model.man_score() / 100 : 0), transpositions_(table),
+          evaluations_(model) {
         for (int depth = 1; pruning_ && depth < log_count; ++depth) {
             for (int tried = 1; tried < log_count; ++tried) {
                 reductions_[depth][tried] = static_cast<std::int16_t>(
@@ -35,25 +36,25 @@ template <class Model, class Isa> class Tree {
 
     void forget() {
         history_.clear();
-        table_.forget();
+        transpositions_.forget();
         if constexpr (is_external) {
-            estimates_.forget();
+            evaluations_.forget();
         }
     }
 
     void prefetch(std::span<const Position> roots, int depth) {
         if constexpr (is_external) {
             for (const Position& root : roots) {
-                estimates_.request_below(root, std::min(depth, batch_plies), quiescence_);
+                evaluations_.request_below(root, std::min(depth, batch_plies), quiescence_);
             }
-            estimates_.fetch();
+            evaluations_.fetch();
         }
     }
 
     void begin(Task& task, bool leader) {
         path.begin(*task.game, extensions_);
-        watch.begin(task, leader);
-        table_.begin_search();
+        limit_checker.begin(task, leader);
+        transpositions_.begin_search();
         tables_ = task.tables;
         followed_.clear();
         visits_ = leader ? task.visits : nullptr;
@@ -64,8 +65,8 @@ template <class Model, class Isa> class Tree {
             std::min<std::int64_t>(std::int64_t{hundredths} * hundredth_, max_estimate / 2));
     }
 
-    KINGME_INLINE Score estimate(const Position& position) { return estimates_.score(position); }
-    KINGME_INLINE double value(const Position& position) { return estimates_.value(position); }
+    KINGME_INLINE Score estimate(const Position& position) { return evaluations_.score(position); }
+    KINGME_INLINE double value(const Position& position) { return evaluations_.value(position); }
 
     KINGME_INLINE Score quiesce_root() {
         return Isa::run(Quiesce{}, this, 0, -infinite_score, infinite_score);
@@ -74,7 +75,7 @@ template <class Model, class Isa> class Tree {
     // The score of `move`, for the side that makes it at `ply`, searched to `depth` more plies.
     KINGME_INLINE Score try_move(int ply, Move move, Score alpha, Score beta, int depth) {
         const Position& next = path.play(ply, move, rules_);
-        watch.count_node();
+        limit_checker.count_node();
         if (path.is_drawn(ply + 1) && can_move(next, rules_)) {
             return 0;
         }
@@ -100,7 +101,7 @@ template <class Model, class Isa> class Tree {
     }
 
     Path path;
-    Watch watch;
+    LimitChecker limit_checker;
 
   private:
     static constexpr int log_count = 32;
@@ -154,7 +155,7 @@ template <class Model, class Isa> class Tree {
                 return stands;
             }
         }
-        watch.check_soon();
+        limit_checker.check_soon();
         return followed_
             .emplace_back(path.arrived_by(1), win_stands(*tables_, path[1], path.repeated(1)))
             .second;
@@ -169,16 +170,16 @@ template <class Model, class Isa> class Tree {
         for (; ancestor > 0 && plies < batch_plies; --ancestor) {
             plies += quiescence_ && path.arrived_by(ancestor).captured() != 0 ? 0 : 1;
         }
-        estimates_.request(path.position(ply));
-        estimates_.request_below(path.position(ancestor), plies, quiescence_);
-        estimates_.fetch();
-        watch.check_soon();
+        evaluations_.request(path.position(ply));
+        evaluations_.request_below(path.position(ancestor), plies, quiescence_);
+        evaluations_.fetch();
+        limit_checker.check_soon();
     }
 
     // Shrinks toward the draw as the 80-ply limit nears, so that the better side makes progress.
     KINGME_INLINE Score faded_estimate(int ply) {
         if constexpr (is_external) {
-            if (!estimates_.knows(path.position(ply))) {
+            if (!evaluations_.knows(path.position(ply))) {
                 fetch_batch(ply);
             }
         }
@@ -234,7 +235,7 @@ template <class Model, class Isa> class Tree {
             return -win_score + ply;
         }
 
-        const HashEntry known = table_.find(key, depth);
+        const TranspositionEntry known = transpositions_.find(key, depth);
         const Score known_score = shifted(known.score, -ply);
         if (!principal && settles(known, known_score, ply, beta, depth)) {
             return known_score;
@@ -246,7 +247,7 @@ template <class Model, class Isa> class Tree {
             }
         }
         if (pruning_ && depth >= std::max(tuning_.unhashed_depth, 2) && quiet &&
-            known.move == HashTable::no_move) {
+            known.move == TranspositionTable::no_move) {
             --depth;
         }
 
@@ -256,7 +257,7 @@ template <class Model, class Isa> class Tree {
         const int next_depth = forced ? depth : depth - 1;
 
         Score best = -infinite_score;
-        HashEntry entry{0, static_cast<std::uint8_t>(depth), known.move, Bound::upper, 0};
+        TranspositionEntry entry{0, static_cast<std::uint8_t>(depth), known.move, Bound::upper, 0};
         for (int tried = 0; tried < order.size(); ++tried) {
             if (order.needs_rating(tried)) {
                 prefetch_after(position, moves, depth - 1);
@@ -269,7 +270,7 @@ template <class Model, class Isa> class Tree {
                     ? try_move(ply, move, alpha, beta, next_depth)
                     : scout(ply, move, alpha, beta, next_depth,
                             pruning_ && quiet ? reduction(depth, tried, rank, principal) : 0);
-            if (watch.stopped()) {
+            if (limit_checker.stopped()) {
                 return 0;
             }
             best = std::max(best, score);
@@ -298,7 +299,8 @@ template <class Model, class Isa> class Tree {
         return score > 0 ? score + plies : score - plies;
     }
 
-    KINGME_INLINE bool settles(HashEntry known, Score score, int ply, Score beta, int depth) const {
+    KINGME_INLINE bool settles(TranspositionEntry known, Score score, int ply, Score beta,
+                               int depth) const {
         const Bound needed = score >= beta ? Bound::lower : Bound::upper;
         if (known.bound != needed && known.bound != Bound::exact) {
             return false;
@@ -312,7 +314,7 @@ template <class Model, class Isa> class Tree {
                (!is_decided(score) || idle == 0 || path.has_room(ply, plies_to_end(known.score)));
     }
 
-    KINGME_INLINE void remember(int ply, std::uint64_t key, HashEntry entry, Score best) {
+    KINGME_INLINE void remember(int ply, std::uint64_t key, TranspositionEntry entry, Score best) {
         if (visits_ != nullptr && entry.depth >= 2 && !is_decided(best)) {
             const Position& position = path.position(ply);
             visits_->push_back(
@@ -323,7 +325,7 @@ template <class Model, class Isa> class Tree {
             entry.bound = Bound::none;
         }
         entry.score = shifted(best, ply);
-        table_.store(key, entry);
+        transpositions_.store(key, entry);
     }
 
     // A score for the node if its estimate is far from `beta`, or a much shallower search is well
@@ -341,14 +343,14 @@ template <class Model, class Isa> class Tree {
                 }
             }
         }
-        if (depth >= std::max(tuning_.probe_depth, 2) &&
+        if (depth >= std::max(tuning_.probcut_depth, 2) &&
             (!trusted || Isa::run(Estimate{}, this, ply) >= beta)) {
             const Score lead =
-                margin(tuning_.probe_margin + (tuning_.probe_margin_per_ply * depth));
+                margin(tuning_.probcut_margin + (tuning_.probcut_margin_per_ply * depth));
             const Score raised = std::min(beta + lead, max_estimate);
-            const int shallow = std::max(depth * tuning_.probe_share / 100, 1);
+            const int shallow = std::max(depth * tuning_.probcut_share / 100, 1);
             // If it could always be pruned, a wrong estimate would settle even the deepest node.
-            const bool prunable = depth < tuning_.probe_whole_depth;
+            const bool prunable = depth < tuning_.probcut_whole_depth;
             const Score score =
                 Isa::run(Search{}, this, ply, raised - 1, raised, shallow, prunable);
             if (score >= raised) {
@@ -360,9 +362,9 @@ template <class Model, class Isa> class Tree {
 
     KINGME_INLINE void prefetch_after(const Position& position, const MoveList& moves,
                                       int depth) const {
-        if (table_.is_slow(depth)) {
+        if (transpositions_.is_slow(depth)) {
             for (const Move move : moves) {
-                table_.prefetch(position.after(move, rules_).hash());
+                transpositions_.prefetch(position.after(move, rules_).hash());
             }
         }
     }
@@ -382,10 +384,10 @@ template <class Model, class Isa> class Tree {
     const bool quiescence_;
     const bool pruning_;
     const Score hundredth_;
-    Memory table_;
+    TranspositionView transpositions_;
     const Tables* tables_ = nullptr;
     std::vector<Visit>* visits_ = nullptr;
-    Estimates<Model> estimates_;
+    EvaluationCache<Model> evaluations_;
     History history_;
     std::array<std::array<std::int16_t, log_count>, log_count> reductions_{};
     std::vector<std::pair<Move, bool>> followed_;

@@ -11,8 +11,8 @@
 
 #include "board/game.hpp"
 #include "eval/evaluator.hpp"
-#include "search/hash_table.hpp"
 #include "search/settings.hpp"
+#include "search/transposition_table.hpp"
 #include "support/interrupt.hpp"
 #include "support/random.hpp"
 #include "tables/tables.hpp"
@@ -59,12 +59,13 @@ class Worker {
     virtual void forget() = 0;
     // Lets an external evaluator value the leaves of many small searches in one call.
     virtual void prefetch(std::span<const Position> roots, int depth) = 0;
-    // The leader keeps to the limits and reports. The others only fill the hash table.
+    // The leader keeps to the limits and reports. The others only fill the transposition table.
     virtual void run(Task& task, bool leader, Found& found) = 0;
 };
 
 // The arguments must outlive the worker.
 template <class Model>
-std::unique_ptr<Worker> make_worker(const Model& model, const Style& style, HashTable& table);
+std::unique_ptr<Worker> make_worker(const Model& model, const SearchOptions& options,
+                                    TranspositionTable& table);
 
 } // namespace kingme

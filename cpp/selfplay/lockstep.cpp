@@ -199,7 +199,7 @@ Traces play_in_lockstep(const std::shared_ptr<const Evaluator>& evaluator,
     }
     std::optional<Engine> engine;
     if (!players.is_policy && !settings.is_one_ply()) {
-        engine.emplace(evaluator, settings.style, settings.hash_bytes(), 1);
+        engine.emplace(evaluator, settings.options, settings.hash_bytes(), 1);
     }
     Task task;
     task.interrupt = &interrupt;

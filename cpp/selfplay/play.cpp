@@ -53,7 +53,7 @@ Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlayS
         });
     }
 
-    Engine engine(evaluator, settings.style, settings.hash_bytes(), 1);
+    Engine engine(evaluator, settings.options, settings.hash_bytes(), 1);
     std::vector<Visit> visits;
     Task task;
     task.game = &game;

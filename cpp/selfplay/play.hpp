@@ -13,7 +13,7 @@
 namespace kingme {
 
 struct PlaySettings {
-    Style style;
+    SearchOptions options;
     Limits limits;
     double exploration = 0; // the chance of a random move
     // Most games are left unfinished after so many quiet plies, or at a value beyond `resign`.
@@ -29,7 +29,7 @@ struct PlaySettings {
     }
 
     bool is_one_ply() const {
-        return limits.depth == 1 && limits.nodes == Limits().nodes && !style.quiescence();
+        return limits.depth == 1 && limits.nodes == Limits().nodes && !options.quiescence();
     }
 
     // The table is cleared for every game, so it is no larger than the searches need.

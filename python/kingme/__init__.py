@@ -22,13 +22,13 @@ from kingme.arena.players import Searcher
 from kingme.arena.referee import match
 from kingme.arena.results import MatchInterrupted, MatchResult
 from kingme.arena.statistics import SPRT
+from kingme.evaluator import Evaluator, UserFunctionError
 from kingme.hub.client import HubEngine
 from kingme.learning.entry import train
 from kingme.learning.generalizer import DivergenceError
 from kingme.learning.run import Run, TrainingInterrupted
 from kingme.models.boards import Boards
 from kingme.models.custom import Custom
-from kingme.models.evaluator import Evaluator, UserFunctionError
 from kingme.models.linear import Linear, Polynomial
 from kingme.models.lookup import Patterns, Table
 from kingme.models.model import Model

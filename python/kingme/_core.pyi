@@ -151,7 +151,7 @@ class StopFlag:
     def set(self) -> None: ...
     def is_set(self) -> bool: ...
 
-class Style:
+class SearchOptions:
     def __init__(
         self, extensions: bool, pruning: bool, quiet_evaluator: bool, tuning: dict[str, int] = ...
     ) -> None: ...
@@ -167,7 +167,7 @@ class Limits:
 
 class Engine:
     def __init__(
-        self, evaluator: Evaluator, style: Style, hash_bytes: int, threads: int
+        self, evaluator: Evaluator, options: SearchOptions, hash_bytes: int, threads: int
     ) -> None: ...
     def new_game(self, seed: int | None) -> None: ...
     def search_each(
@@ -185,7 +185,7 @@ class Engine:
 class PlaySettings:
     def __init__(
         self,
-        style: Style,
+        options: SearchOptions,
         limits: Limits,
         exploration: float,
         patience: int,

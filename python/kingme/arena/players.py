@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, override
 
 from kingme._core import Board, Move, Rules
-from kingme.models.evaluator import Evaluator, name_of, require_rules
+from kingme.evaluator import Evaluator, name_of, require_rules
 from kingme.search.engine import Engine
 from kingme.search.limits import Limit
 from kingme.support import parallel

@@ -14,7 +14,7 @@ from kingme.arena.pairs import PairPlayer, playing
 from kingme.arena.players import Player, RandomMover, Searcher, UserPlayer
 from kingme.arena.results import MatchInterrupted, MatchResult, PlayedGame
 from kingme.arena.statistics import SPRT
-from kingme.models.evaluator import Evaluator, require_rules
+from kingme.evaluator import Evaluator, require_rules
 from kingme.models.linear import material
 from kingme.models.storage import load
 from kingme.search.engine import Engine

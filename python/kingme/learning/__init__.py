@@ -6,7 +6,6 @@
 Each is a protocol with one method. Pass any object that has it to `kingme.train`.
 """
 
-from kingme.learning.adam import Adam
 from kingme.learning.critic import (
     Critic,
     MoveCritic,
@@ -29,13 +28,14 @@ from kingme.learning.generalizer import LMS, DivergenceError, Examples, Generali
 from kingme.learning.performance_system import PerformanceSystem, SelfPlay
 from kingme.learning.run import Point, Run
 from kingme.learning.settings import Settings
+from kingme.learning.soap import SOAP
 from kingme.learning.teachers import AgainstExpert, RecordedGames, Replay, SolverTeacher
 from kingme.learning.traces import Traces
 from kingme.models.features import Dense, Sparse
 
 __all__ = [
     "LMS",
-    "Adam",
+    "SOAP",
     "AgainstExpert",
     "Critic",
     "Dense",

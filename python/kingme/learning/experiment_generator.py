@@ -8,7 +8,7 @@ import numpy as np
 
 from kingme import _core, batch
 from kingme._core import Board
-from kingme.models.evaluator import Evaluator, require_rules
+from kingme.evaluator import Evaluator, require_rules
 from kingme.outcome import WIN
 from kingme.search.minimax import Minimax
 from kingme.solver.solution import Solution

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from kingme import _core, batch
 from kingme._core import Board
+from kingme.evaluator import Evaluator
 from kingme.learning.traces import Traces
-from kingme.models.evaluator import Evaluator
 from kingme.support import parallel
 from kingme.support.types import Floats, Ints, Positions, Seeds
 

@@ -9,8 +9,8 @@ from typing import Any
 from kingme import pdn
 from kingme._core import Board, Rules
 from kingme.arena.referee import as_player
+from kingme.evaluator import require_rules
 from kingme.learning import critic, fitting, teachers
-from kingme.learning.adam import Adam
 from kingme.learning.defaults import is_solver
 from kingme.learning.experiment_generator import (
     ExperimentGenerator,
@@ -24,7 +24,7 @@ from kingme.learning.experiment_generator import (
 from kingme.learning.generalizer import LMS, Generalizer
 from kingme.learning.performance_system import PerformanceSystem, SelfPlay
 from kingme.learning.settings import Settings
-from kingme.models.evaluator import require_rules
+from kingme.learning.soap import SOAP
 from kingme.models.featured import Featured
 from kingme.models.linear import Linear
 from kingme.models.model import Model
@@ -51,7 +51,7 @@ GENERALIZERS: dict[str, Choice] = {
     "least-squares": (fitting.LeastSquares, {}),
     "linear-programming": (fitting.LinearProgramming, {}),
     "tree": (fitting.TreeFit, {}),
-    "adam": (Adam, {}),
+    "adam": (SOAP, {}),
     "own": (fitting.OwnFit, {}),
 }
 _SYSTEMS: dict[str, Choice] = {

@@ -6,9 +6,9 @@ from typing import Protocol
 import numpy as np
 
 from kingme import _core
+from kingme.evaluator import Evaluator
 from kingme.learning import lockstep
 from kingme.learning.traces import Traces
-from kingme.models.evaluator import Evaluator
 from kingme.search.limits import check_limits
 from kingme.support import checks, parallel
 from kingme.support.types import Positions, Seeds
@@ -45,7 +45,7 @@ class SelfPlay:
 
     def core_settings(self, evaluator: Evaluator) -> _core.PlaySettings:
         return _core.PlaySettings(
-            _core.Style(self.extensions, True, evaluator.quiet),
+            _core.SearchOptions(self.extensions, True, evaluator.quiet),
             _core.Limits(self.depth, self.nodes),
             self.exploration,
             self.patience,

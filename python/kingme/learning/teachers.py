@@ -11,10 +11,10 @@ from kingme import batch
 from kingme._core import Board, Move, Rules
 from kingme.arena.players import ForfeitError, checked_move
 from kingme.arena.referee import as_player
+from kingme.evaluator import Evaluator
 from kingme.learning import lockstep
 from kingme.learning.performance_system import SelfPlay
 from kingme.learning.traces import Traces
-from kingme.models.evaluator import Evaluator
 from kingme.outcome import WIN
 from kingme.search.choices import draw_one
 from kingme.search.limits import Limit
@@ -93,9 +93,9 @@ class SolverTeacher:
         rules = evaluator.rules
         going = batch.can_move(starts, rules)
         boards = starts[going]
-        tie, whim, wild = _chances(seeds[going], 0, 3)
+        tie, noise_draw, wild = _chances(seeds[going], 0, 3)
         children, offsets = batch.successors(boards, rules)
-        noisy = whim < self.noise
+        noisy = noise_draw < self.noise
         anywhere = (wild * np.diff(offsets)).astype(np.intp)
         moves = np.where(noisy, anywhere, correct_moves(self.teacher, boards, tie))
         successors = children[offsets[:-1] + moves]
@@ -177,17 +177,19 @@ class RecordedGames:
         self.offsets = segments.offsets_of(np.array([*map(len, lines)]))
 
     def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
-        which, whim, wild = _chances(seeds, 0, 3)
+        which, noise_draw, wild = _chances(seeds, 0, 3)
         games = (which * len(self.results)).astype(np.intp)
-        results = np.where(whim < self.noise, WIN * (np.floor(3 * wild) - 1), self.results[games])
+        results = np.where(
+            noise_draw < self.noise, WIN * (np.floor(3 * wild) - 1), self.results[games]
+        )
         lines = [self.positions[self.offsets[i] : self.offsets[i + 1]] for i in games]
         traces = traces_of(lines, results, evaluator)
         if self.noise:
             plies = np.concatenate(
                 [np.arange(length, dtype=np.uint64) for length in traces.lengths]
             )
-            whim, wild = _chances(seeds.repeat(traces.lengths) ^ plies, 3, 2)
+            noise_draw, wild = _chances(seeds.repeat(traces.lengths) ^ plies, 3, 2)
             children, offsets = batch.successors(traces.boards, evaluator.rules)
             anywhere = children[offsets[:-1] + (wild * np.diff(offsets)).astype(np.intp)]
-            traces.successors[whim < self.noise] = anywhere[whim < self.noise]
+            traces.successors[noise_draw < self.noise] = anywhere[noise_draw < self.noise]
         return traces

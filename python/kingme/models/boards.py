@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from kingme import _core, batch
 from kingme._core import FEATURE_NAMES, Rules
-from kingme.models.evaluator import call_checked, name_of
+from kingme.evaluator import call_checked, name_of
 from kingme.support import checks
 from kingme.support.types import Floats, Ints, Positions
 

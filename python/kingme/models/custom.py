@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, override
 
 from kingme._core import Rules
+from kingme.evaluator import UserFunctionError, call_checked, name_of
 from kingme.models.boards import BoardFunction, Boards
-from kingme.models.evaluator import UserFunctionError, call_checked, name_of
 from kingme.models.features import Rows, pick
 from kingme.models.model import Model
 from kingme.support import closures

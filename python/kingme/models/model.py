@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from kingme import _core, batch
 from kingme._core import Board, Move, Rules
-from kingme.models.evaluator import Evaluator
+from kingme.evaluator import Evaluator
 from kingme.models.features import Features
 from kingme.search.choices import move_scores
 from kingme.support import checks

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from kingme._core import Rules
+from kingme.evaluator import require_rules
 from kingme.models.boards import BoardFunction, feature_name
-from kingme.models.evaluator import require_rules
 from kingme.models.linear import Linear, Polynomial
 from kingme.models.lookup import Patterns, Table
 from kingme.models.model import MODEL_FORMAT, Model

@@ -49,7 +49,8 @@ _TOKEN = re.compile(
     | (?P<footnote>^[A-Z]{_DASHES}{_TEXT_LINE}
         (?:\n(?![ \t]*[\n\[]|{FIRST_NUMBER}){_TEXT_LINE}){{0,15}})
     | (?P<skip>%.{{0,{MAX_COMMENT}}}|\s|\Z|[\ufeff\x1a,.]
-        | (?i:black|white|red|[bwr]):(?=[ ]?{NUMERIC_MOVE}) | (?<=\S);(?![^\n{{(]{{0,200}}[^\W\d]{{2}}))
+        | (?i:black|white|red|[bwr]):(?=[ ]?{NUMERIC_MOVE})
+        | (?<=\S);(?![^\n{{(]{{0,200}}[^\W\d]{{2}}))
     | (?P<setup>/\s*(?:FEN\s*)?"?(?P<fen>[BWRbwr?]\s?:[^/"\n]{{0,500}})"?\s*/
         | (?:FEN:?[ ]?)?{_QUOTE}?(?P<bare_fen>{FEN})\.?{_QUOTE}?)
     | (?P<piece_list>{PIECE_LIST})

@@ -7,8 +7,8 @@ import numpy as np
 
 from kingme import batch
 from kingme._core import Board, DamagedFileError, Rules
+from kingme.evaluator import Evaluator
 from kingme.learning.entry import train
-from kingme.models.evaluator import Evaluator
 from kingme.proof.finder import Finder, Guide
 from kingme.proof.proof import Proof
 from kingme.search.engine import Engine
@@ -67,8 +67,8 @@ def prove(
         ).evaluator
     start = batch.pack(Board(rules=rules))
     roots = [*batch.successors(start, rules)[0][:, None], start]
-    with parallel.Crew(threads) as crew, bar("proving", len(roots), progress) as meter:
-        guide = _guide(evaluator, tables, crew)
+    with parallel.ThreadPool(threads) as pool, bar("proving", len(roots), progress) as meter:
+        guide = _guide(evaluator, tables, pool)
         finders = {
             (sign, wins): Finder(tables, guide, sign, wins)
             for wins in (False, True)
@@ -130,7 +130,7 @@ def _settle(root: Positions, finders: dict[Claim, Finder]) -> list[Claim]:
     raise MemoryError("the proof needs more memory than is free: try a larger max_pieces")
 
 
-def _guide(evaluator: Evaluator, tables: Tables, crew: parallel.Crew) -> Guide:
+def _guide(evaluator: Evaluator, tables: Tables, pool: parallel.ThreadPool) -> Guide:
     def rate(positions: Positions) -> Floats:
         values, plies = Engine(evaluator, tables=tables, hash_mb=1).search_batch(
             positions, _GUIDE_DEPTH
@@ -144,6 +144,6 @@ def _guide(evaluator: Evaluator, tables: Tables, crew: parallel.Crew) -> Guide:
 
     def guide(positions: Positions) -> Floats:
         parts = [positions[i : i + _GUIDE_CHUNK] for i in range(0, len(positions), _GUIDE_CHUNK)]
-        return np.concatenate([np.zeros(0), *crew.map(rate, parts)])
+        return np.concatenate([np.zeros(0), *pool.map(rate, parts)])
 
     return guide

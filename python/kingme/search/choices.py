@@ -3,7 +3,7 @@
 import numpy as np
 
 from kingme import batch
-from kingme.models.evaluator import Evaluator
+from kingme.evaluator import Evaluator
 from kingme.search.minimax import Minimax
 from kingme.support import segments
 from kingme.support.types import Floats, Ints, Mask, Positions

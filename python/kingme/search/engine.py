@@ -10,7 +10,7 @@ import numpy as np
 
 from kingme import _core
 from kingme._core import QUIET_PLY_LIMIT, Board, StopFlag
-from kingme.models.evaluator import Evaluator, require_rules
+from kingme.evaluator import Evaluator, require_rules
 from kingme.search.found import MAX_ESTIMATE, Found
 from kingme.search.limits import check_limits
 from kingme.solver.tables import Tables
@@ -61,9 +61,10 @@ class Engine:
             "tuning": tuning,
         }
         self._turn = threading.RLock()  # so that a call from within a search gets the core's error
-        style = _core.Style(extensions, pruning, evaluator.quiet, tuning or {})
+        numbers = {name.replace("probe_", "probcut_"): x for name, x in (tuning or {}).items()}
+        options = _core.SearchOptions(extensions, pruning, evaluator.quiet, numbers)
         hash_bytes = max(hash_mb << 20, 1 << 16)
-        self._core = _core.Engine(evaluator.for_search(), style, hash_bytes, threads)
+        self._core = _core.Engine(evaluator.for_search(), options, hash_bytes, threads)
 
     def new_game(self, seed: int | None = None) -> None:
         """Forget earlier searches. With a seed, ties between best moves are broken at random."""

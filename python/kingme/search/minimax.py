@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kingme import batch
-from kingme.models.evaluator import Evaluator
+from kingme.evaluator import Evaluator
 from kingme.support import parallel, segments
 from kingme.support.types import Floats, Ints, Positions
 

@@ -103,27 +103,27 @@ def build(
     """Builds the files that are missing or damaged, and opens the tables."""
     if missing := files_to_build(rules, max_pieces, folder):
         home = missing[0].path.parent
-        with turn_to_write(home), workers as crew:
+        with turn_to_write(home), workers as pool:
             # Another build may have done the work meanwhile.
             if missing := [file for file in missing if not file.is_sound()]:
                 job = functools.partial(_build_file, rules, max_pieces, home.parent.absolute())
-                _build_all(job, missing, crew, progress)
+                _build_all(job, missing, pool, progress)
     return Tables(rules, max_pieces, folder)
 
 
 def _build_all(
-    job: Callable[[Material], int], missing: list[TableFile], crew: Workers, progress: bool
+    job: Callable[[Material], int], missing: list[TableFile], pool: Workers, progress: bool
 ) -> None:
-    guess = estimate(missing, crew.size)
+    guess = estimate(missing, pool.size)
     if progress or guess.seconds > 10:
         print(guess, file=sys.stderr)
     with contextlib.ExitStack() as stack:
-        if isinstance(crew, parallel.Crew) and guess.threads < crew.size:
-            crew = stack.enter_context(parallel.Crew(guess.threads))
+        if isinstance(pool, parallel.ThreadPool) and guess.threads < pool.size:
+            pool = stack.enter_context(parallel.ThreadPool(guess.threads))
         meter = stack.enter_context(bar("solving", guess.positions, progress))
         missing = sorted(missing, key=lambda file: (file.material.stage, -file.entries))
         for _, files in itertools.groupby(missing, lambda file: file.material.stage):
-            for entries in crew.map(job, [file.material for file in files]):
+            for entries in pool.map(job, [file.material for file in files]):
                 meter.update(entries)
 
 

@@ -55,9 +55,12 @@ def verify(solution: Solution, threads: int | None = None, progress: bool = Fals
         return check_positions(tables, tables.native.positions(pair, indices))
 
     total = 0
-    with parallel.Crew(threads) as crew, bar("verifying", len(solution) // 2, progress) as meter:
+    with (
+        parallel.ThreadPool(threads) as pool,
+        bar("verifying", len(solution) // 2, progress) as meter,
+    ):
         for pair, file in enumerate(solution.files):
-            for count in crew.map(check, ((pair, i) for i in range(0, file.entries, _CHUNK))):
+            for count in pool.map(check, ((pair, i) for i in range(0, file.entries, _CHUNK))):
                 total += count
                 meter.update(count)
     return total

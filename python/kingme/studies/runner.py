@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from kingme._core import Rules
+from kingme.evaluator import require_rules
 from kingme.learning.defaults import complete
 from kingme.learning.entry import train
 from kingme.learning.generalizer import DivergenceError
 from kingme.learning.manifest import source_digests
 from kingme.learning.modules import build_model, build_modules
 from kingme.learning.settings import Settings
-from kingme.models.evaluator import require_rules
 from kingme.models.linear import Linear
 from kingme.models.model import Model
 from kingme.solver.entry import ground_truth

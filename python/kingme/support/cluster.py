@@ -11,7 +11,7 @@ from kingme.support.executors import Cluster, ClusterError
 
 __all__ = ["Cluster", "ClusterError", "Workers", "workers"]
 
-type Workers = parallel.Crew | Cluster
+type Workers = parallel.ThreadPool | Cluster
 
 
 @contextlib.contextmanager
@@ -21,7 +21,7 @@ def workers(threads: int | None, executor: Any) -> Iterator[Workers]:
         # One BLAS thread: the cores are busy already, and sums must not depend on their number.
         stack.enter_context(threadpool_limits(1, "blas"))
         if executor is None:
-            yield stack.enter_context(parallel.Crew(threads))
+            yield stack.enter_context(parallel.ThreadPool(threads))
             return
         size = parallel.thread_count(threads)
         cluster: Cluster

@@ -13,7 +13,7 @@ class ClusterError(OSError):
 
 
 class Cluster:
-    """Like a Crew, except that the caller takes no jobs."""
+    """Like a ThreadPool, except that the caller takes no jobs."""
 
     def __init__(self, executor: Any, size: int) -> None:
         self._executor, self._size = executor, size

@@ -61,7 +61,7 @@ def thread_count(threads: int | None) -> int:
     return threads
 
 
-class Crew:
+class ThreadPool:
     """A number of threads, of which the caller's is one."""
 
     def __init__(self, threads: int | None) -> None:

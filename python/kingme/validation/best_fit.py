@@ -3,9 +3,9 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from kingme.learning.adam import Adam
 from kingme.learning.fitting import LeastSquares, TreeFit
 from kingme.learning.generalizer import LMS, Examples, Generalizer
+from kingme.learning.soap import SOAP
 from kingme.models.features import Sparse
 from kingme.models.model import Model
 from kingme.models.network import Planes
@@ -26,7 +26,7 @@ def best_fit(model: Model, positions: Positions, values: Floats) -> Model:
         generalizer, passes = TreeFit(2 * len(values), leaves), 1
     elif isinstance(features, Planes):
         reuse = _NETWORK_SAMPLES / passes / len(values)
-        generalizer = Adam(reuse=reuse, memory=len(values), window=1, batch=1024 if many else 256)
+        generalizer = SOAP(reuse=reuse, memory=len(values), window=1, batch=1024 if many else 256)
     elif isinstance(features, Sparse) and features.squashed:
         generalizer = LMS(rate=0.1 if many else 1, steps="adaptive", batch=256)
     else:

@@ -7,7 +7,7 @@ import numpy as np
 from kingme import batch
 from kingme._core import MAX_DEPTH, Board, Move, Rules
 from kingme.arena.players import ForfeitError, checked_move
-from kingme.models.evaluator import Evaluator, UserFunctionError, name_of, require_rules
+from kingme.evaluator import Evaluator, UserFunctionError, name_of, require_rules
 from kingme.search.choices import choices
 from kingme.search.engine import Engine
 from kingme.support import checks, parallel

@@ -8,7 +8,7 @@ from typing import Any
 from kingme import batch, pdn
 from kingme._core import Board, Rules
 from kingme.analysis.analyst import in_play, in_words, title_of, verdict
-from kingme.models.evaluator import require_rules
+from kingme.evaluator import require_rules
 from kingme.models.linear import Linear
 from kingme.models.model import Model
 from kingme.pdn.reader import read_typed

@@ -1,7 +1,6 @@
-"""The network's generalizer: gradient descent on a memory of recent examples.
+"""The network's generalizer: SOAP, on a memory of recent examples.
 
-The steps are Adam's, taken along the principal axes of each layer's gradients (the method known
-as SOAP). A board's inputs are strongly correlated, and this learns more from each example.
+The steps are Adam's, taken along the principal axes of each layer's gradients. A board's inputs are strongly correlated, and this learns more from each example.
 """
 
 from dataclasses import dataclass, field
@@ -23,7 +22,7 @@ _RECORD = np.dtype([("words", np.uint32, 4), ("target", np.float32)])
 
 
 @dataclass
-class Adam:
+class SOAP:
     """Descends the cross-entropy between V' and V_train, both read as chances to win."""
 
     rate: float = 0.004
@@ -51,7 +50,7 @@ class Adam:
         self, weights: Floats, examples: Examples, random: np.random.Generator, progress: float = 0
     ) -> Floats:
         if not isinstance(examples.features, Planes):
-            raise ValueError("Adam trains the network model alone")
+            raise ValueError("SOAP trains the network model alone")
         if not self.state:
             self.state = {"records": np.zeros(0, _RECORD), "counts": np.zeros(2, np.int64)}
         if not len(self._records):

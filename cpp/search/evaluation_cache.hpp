@@ -10,24 +10,27 @@
 
 namespace kingme {
 
-template <class Model> class Estimates {
+template <class Model> class EvaluationCache {
   public:
-    explicit Estimates(const Model& model)
-        : cursor_(model.cursor()), model_(model), entries_(Model::is_costly ? entry_count : 0) {}
+    explicit EvaluationCache(const Model& model)
+        : accumulator_(model.accumulator()), model_(model),
+          entries_(Model::is_costly ? entry_count : 0) {}
 
     KINGME_INLINE Score score(const Position& position) {
         if constexpr (Model::is_costly) {
             const std::uint64_t key = position.hash();
             Entry& entry = entries_[key % entry_count];
             if (entry.key != key) {
-                entry = {key, model_.score(position, cursor_)};
+                entry = {key, model_.score(position, accumulator_)};
             }
             return entry.score;
         }
-        return model_.score(position, cursor_);
+        return model_.score(position, accumulator_);
     }
 
-    KINGME_INLINE double value(const Position& position) { return model_.value(position, cursor_); }
+    KINGME_INLINE double value(const Position& position) {
+        return model_.value(position, accumulator_);
+    }
 
   private:
     // More would not stay in the processor's cache.
@@ -38,7 +41,8 @@ template <class Model> class Estimates {
         Score score;
     };
 
-    typename Model::Cursor cursor_; // NOLINT(readability-redundant-typename): Clang 15 needs it
+    typename Model::Accumulator
+        accumulator_; // NOLINT(readability-redundant-typename): Clang 15 needs it
     const Model& model_;
     std::vector<Entry> entries_;
 };

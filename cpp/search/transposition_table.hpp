@@ -16,7 +16,7 @@ namespace kingme {
 
 enum class Bound : std::uint8_t { none, lower, upper, exact };
 
-struct HashEntry {
+struct TranspositionEntry {
     Score score;
     std::uint8_t depth; // 0: nothing was found
     std::uint8_t move;  // its place in the list of legal moves
@@ -24,11 +24,11 @@ struct HashEntry {
     std::uint8_t age;
 };
 
-class HashTable {
+class TranspositionTable {
   public:
     static constexpr std::uint8_t no_move = 255;
 
-    explicit HashTable(std::size_t bytes)
+    explicit TranspositionTable(std::size_t bytes)
         : buckets_(std::bit_floor(std::max<std::size_t>(bytes / sizeof(Bucket), 1))),
           mask_(buckets_.size() - 1) {}
 
@@ -48,22 +48,22 @@ class HashTable {
         kingme::prefetch(&buckets_[key & mask_]);
     }
 
-    KINGME_INLINE HashEntry find(std::uint64_t key) const {
+    KINGME_INLINE TranspositionEntry find(std::uint64_t key) const {
         for (const Slot& slot : buckets_[key & mask_].slots) {
             const std::uint64_t data = slot.data.load(std::memory_order_relaxed);
             if ((slot.check.load(std::memory_order_relaxed) ^ data) == key) {
-                return std::bit_cast<HashEntry>(data);
+                return std::bit_cast<TranspositionEntry>(data);
             }
         }
         return {0, 0, no_move, Bound::none, 0};
     }
 
     // The first slot keeps the deepest recent entry, and the second takes the rest.
-    KINGME_INLINE void store(std::uint64_t key, HashEntry entry) {
+    KINGME_INLINE void store(std::uint64_t key, TranspositionEntry entry) {
         entry.age = age_;
         auto& [deep, recent] = buckets_[key & mask_].slots;
         const std::uint64_t data = deep.data.load(std::memory_order_relaxed);
-        const auto old = std::bit_cast<HashEntry>(data);
+        const auto old = std::bit_cast<TranspositionEntry>(data);
         const bool same = (deep.check.load(std::memory_order_relaxed) ^ data) == key;
         const int staleness = 2 * static_cast<std::uint8_t>(age_ - old.age);
         if (entry.depth + staleness + (same ? 3 : 0) >= old.depth) {
@@ -78,7 +78,7 @@ class HashTable {
         std::atomic<std::uint64_t> check;
         std::atomic<std::uint64_t> data;
 
-        void write(std::uint64_t key, HashEntry entry) {
+        void write(std::uint64_t key, TranspositionEntry entry) {
             const auto word = std::bit_cast<std::uint64_t>(entry);
             check.store(key ^ word, std::memory_order_relaxed);
             data.store(word, std::memory_order_relaxed);
@@ -96,9 +96,9 @@ class HashTable {
 
 // One thread's view of the shared table. Most nodes are near the leaves, where a trip to main
 // memory costs more than it saves, so those use a small table that stays in the cache.
-class Memory {
+class TranspositionView {
   public:
-    explicit Memory(HashTable& shared)
+    explicit TranspositionView(TranspositionTable& shared)
         : shared_(shared), split_(shared.bytes() > 2 * near_bytes), near_(split_ ? near_bytes : 0) {
     }
 
@@ -109,16 +109,16 @@ class Memory {
     bool is_slow(int depth) const { return split_ && depth > near_depth; }
     KINGME_INLINE void prefetch(std::uint64_t key) const { shared_.prefetch(key); }
 
-    KINGME_INLINE HashEntry find(std::uint64_t key, int depth) const {
+    KINGME_INLINE TranspositionEntry find(std::uint64_t key, int depth) const {
         if (!split_ || is_slow(depth)) {
-            if (const HashEntry entry = shared_.find(key); entry.depth != 0 || !split_) {
+            if (const TranspositionEntry entry = shared_.find(key); entry.depth != 0 || !split_) {
                 return entry;
             }
         }
         return near_.find(key);
     }
 
-    KINGME_INLINE void store(std::uint64_t key, HashEntry entry) {
+    KINGME_INLINE void store(std::uint64_t key, TranspositionEntry entry) {
         if (!split_ || is_slow(entry.depth)) {
             shared_.store(key, entry);
         }
@@ -131,9 +131,9 @@ class Memory {
     static constexpr std::size_t near_bytes = 1 << 19;
     static constexpr int near_depth = 2;
 
-    HashTable& shared_;
+    TranspositionTable& shared_;
     bool split_;
-    HashTable near_;
+    TranspositionTable near_;
 };
 
 } // namespace kingme

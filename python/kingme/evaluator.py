@@ -56,7 +56,7 @@ class Evaluator(ABC):
         )
 
     def _quiescence(self) -> _core.Engine:
-        return _core.Engine(self.for_search(), _core.Style(False, False, True), 0, 1)
+        return _core.Engine(self.for_search(), _core.SearchOptions(False, False, True), 0, 1)
 
     @overload
     def __call__(self, boards: Board) -> float: ...

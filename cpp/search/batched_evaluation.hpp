@@ -10,13 +10,13 @@
 #include <vector>
 
 #include "eval/external.hpp"
-#include "search/estimates.hpp"
+#include "search/evaluation_cache.hpp"
 
 namespace kingme {
 
-template <> class Estimates<External> {
+template <> class EvaluationCache<External> {
   public:
-    explicit Estimates(const External& model) : model_(model) {}
+    explicit EvaluationCache(const External& model) : model_(model) {}
 
     void forget() { values_ = {}; }
     bool knows(const Position& position) const { return values_.contains(position.hash()); }

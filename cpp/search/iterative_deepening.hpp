@@ -11,10 +11,10 @@
 
 namespace kingme {
 
-template <class Model, class Isa> class Deepener final : public Worker {
+template <class Model, class Isa> class IterativeDeepening final : public Worker {
   public:
-    Deepener(const Model& model, const Style& style, HashTable& table)
-        : model_(model), window_(style.tuning.aspiration_window), tree_(model, style, table) {}
+    IterativeDeepening(const Model& model, const SearchOptions& options, TranspositionTable& table)
+        : model_(model), window_(options.tuning.aspiration_window), tree_(model, options, table) {}
 
     void forget() override { tree_.forget(); }
 
@@ -46,7 +46,7 @@ template <class Model, class Isa> class Deepener final : public Worker {
         for (int depth = 1; depth <= task.limits.depth; ++depth) {
             const Score before = found.score;
             search_in_windows(depth, found);
-            if (tree_.watch.stopped()) {
+            if (tree_.limit_checker.stopped()) {
                 // That the moves tried so far lose proves nothing of the others.
                 found.score = found.score < -max_estimate ? before : found.score;
                 break;
@@ -59,7 +59,7 @@ template <class Model, class Isa> class Deepener final : public Worker {
             if (leader && is_enough(task.limits, found)) {
                 break;
             }
-            tree_.watch.arm();
+            tree_.limit_checker.arm();
         }
         describe(found);
     }
@@ -82,7 +82,7 @@ template <class Model, class Isa> class Deepener final : public Worker {
         Score beta = narrow ? std::min(found.score + width, infinite_score) : infinite_score;
         while (true) {
             const Score score = search_root(alpha, beta, depth, found);
-            if (tree_.watch.stopped() || (score > alpha && score < beta)) {
+            if (tree_.limit_checker.stopped() || (score > alpha && score < beta)) {
                 return;
             }
             width = std::min(width * 2, max_estimate);
@@ -98,14 +98,14 @@ template <class Model, class Isa> class Deepener final : public Worker {
     KINGME_INLINE Score search_root(Score alpha, Score beta, int depth, Found& found) {
         Score best = -infinite_score;
         for (auto root = moves_.begin(); root != moves_.end() && alpha < beta; ++root) {
-            const std::uint64_t before = tree_.watch.nodes();
+            const std::uint64_t before = tree_.limit_checker.nodes();
             const bool scout = root != moves_.begin() && depth > 1;
             Score score = scout ? tree_.try_move(0, root->move, alpha, alpha + 1, depth - 1) : 0;
             if (!scout || score > alpha) {
                 score = tree_.try_move(0, root->move, alpha, beta, depth - 1);
             }
-            root->nodes += tree_.watch.nodes() - before;
-            if (tree_.watch.stopped()) {
+            root->nodes += tree_.limit_checker.nodes() - before;
+            if (tree_.limit_checker.stopped()) {
                 break;
             }
             best = std::max(best, score);
@@ -129,13 +129,13 @@ template <class Model, class Isa> class Deepener final : public Worker {
         }
         // The more of the effort that went into the best move, the less likely it is to change.
         const double share =
-            static_cast<double>(moves_[0].nodes) / static_cast<double>(tree_.watch.nodes());
-        return moves_.size() == 1 || tree_.watch.seconds() >= limits.aim * (1.5 - share);
+            static_cast<double>(moves_[0].nodes) / static_cast<double>(tree_.limit_checker.nodes());
+        return moves_.size() == 1 || tree_.limit_checker.seconds() >= limits.aim * (1.5 - share);
     }
 
     KINGME_INLINE void describe(Found& found) {
         const Position& root = tree_.path.position(0);
-        found.nodes = tree_.watch.nodes();
+        found.nodes = tree_.limit_checker.nodes();
         found.leaf = root;
         for (const Move move : found.pv) {
             found.leaf = found.leaf.after(move, model_.rules());
@@ -160,9 +160,10 @@ template <class Model, class Isa> class Deepener final : public Worker {
 };
 
 template <class Model>
-std::unique_ptr<Worker> make_worker(const Model& model, const Style& style, HashTable& table) {
+std::unique_ptr<Worker> make_worker(const Model& model, const SearchOptions& options,
+                                    TranspositionTable& table) {
     return with_best_isa<Model::likes_wide_vectors>([&]<class Isa>(Isa) -> std::unique_ptr<Worker> {
-        return std::make_unique<Deepener<Model, Isa>>(model, style, table);
+        return std::make_unique<IterativeDeepening<Model, Isa>>(model, options, table);
     });
 }
 

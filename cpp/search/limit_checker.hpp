@@ -9,7 +9,7 @@
 
 namespace kingme {
 
-class Watch {
+class LimitChecker {
   public:
     void begin(Task& task, bool leader) {
         task_ = &task;
