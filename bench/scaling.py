@@ -10,9 +10,7 @@ from distributed import Client, LocalCluster
 from threadpoolctl import threadpool_limits
 
 import kingme
-from kingme.learning.defaults import complete
 from kingme.learning.experiment_generator import draw_seeds
-from kingme.learning.modules import build_modules
 from timing import compare
 
 GAMES = {"linear": 40_000, "patterns": 20_000, "network": 3000}
@@ -23,24 +21,24 @@ def games(model: str, **where: object) -> int:
 
 
 def one_round(kind: str, depth: int) -> None:
-    rules, random = kingme.Rules(), np.random.default_rng(0)
+    random = np.random.default_rng(0)
     model = (
         kingme.load("champion")
         if kind == "network"
         else kingme.train(model=kind, games=2000).evaluator
     )
-    given = kingme.learning.Settings(model=kind, depth=depth)
-    settings = complete(given, rules)
-    modules = build_modules(rules, given, settings)
-    starts = modules.experiment_generator.propose(model, settings.round_games, random)
+    settings = kingme.recipe(kind, depth=depth)
+    starts = settings.experiment_generator.propose(model, settings.round_games, random)
     with threadpool_limits(1):
         for _ in range(2):  # the first pass sets the generalizer up
             start = time.perf_counter()
-            traces = modules.performance_system.play(model, starts, draw_seeds(random, len(starts)))
+            traces = settings.performance_system.play(
+                model, starts, draw_seeds(random, len(starts))
+            )
             played = time.perf_counter()
             model.with_weights(
-                modules.generalizer.update(
-                    model.weights, modules.critic.examples(traces, model), random, 0
+                settings.generalizer.update(
+                    model.weights, settings.critic.examples(traces, model), random, 0
                 )
             )
             playing, learning = played - start, time.perf_counter() - played

@@ -50,7 +50,9 @@ class FromResults:
     """A critic that trains every board toward its game's result."""
 
     def examples(self, traces: Traces, model: kingme.Model) -> Examples:
-        return Examples(model.encode(traces.boards), traces.results.repeat(traces.lengths))
+        results = traces.results.repeat(traces.lengths)
+        finished = ~np.isnan(results)  # some recipes leave dull games unfinished
+        return Examples(model.encode(traces.boards[finished]), results[finished])
 
 
 show("critic", kingme.train(rules, critic=FromResults(), seed=1).evaluator)

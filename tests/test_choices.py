@@ -48,7 +48,7 @@ def test_choices_combine_or_are_refused_with_a_reason(model):
         settings = {"experience": experience, "target": target, "generalizer": generalizer}
         settings |= {"model": model, "experiment_generator": starts, "games": 8, "round_games": 8}
         if senseless:
-            with pytest.raises(ValueError, match=r"correct moves|use (lms|tree|adam)"):
+            with pytest.raises(ValueError, match=r"correct moves|use (lms|tree|soap)"):
                 kingme.train(SMALL, **settings)
         else:
             trained += kingme.train(SMALL, seed=1, **settings).history[-1].games == 8

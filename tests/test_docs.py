@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-import kingme
 from helpers import ROOT
 from kingme.cli import main
+from kingme.learning.choices import CHOICES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -65,6 +65,6 @@ def test_links_and_flags_exist(page):
 def test_every_setting_is_documented_and_has_a_flag():
     page = (ROOT / "docs" / "learning.md").read_text(encoding="utf-8")
     flags = {option.name for option in main.commands["train"].params}
-    for name in vars(kingme.learning.Settings()):
+    for name in CHOICES:
         assert f"`{name}`" in page
         assert name in flags or name == "performance_system"

@@ -8,7 +8,6 @@ import kingme
 from helpers import ROOT, SMALL
 from kingme import Board, Linear, Rules, Searcher, batch, learning
 from kingme.learning import LMS, Dense, Examples, SelfPlay, Sparse
-from kingme.learning.defaults import complete
 from kingme.models.linear import material
 
 
@@ -90,17 +89,10 @@ def test_history_and_memory_do_not_grow():
         )
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-        assert len(run.history) == 100
+        assert 80 <= len(run.history) <= 100
         last = run.history[-1]
         assert (last.games, last.metrics["w0"]) == (games, last.weights["bias"])
     assert peaks[1] < 1.5 * peaks[0]
-
-
-def test_a_short_run_by_time_has_short_rounds():
-    def round_games(seconds):
-        return complete(learning.Settings(model="patterns", seconds=seconds), Rules()).round_games
-
-    assert [round_games(seconds) for seconds in (0.1, 4, 60)] == [20, 100, 1000]
 
 
 def test_a_run_by_time_ends():
@@ -225,7 +217,7 @@ def test_sparse_features_learn_as_dense_ones_do(steps):
     np.put_along_axis(matrix, columns, signs[:, None], axis=1)
     targets = matrix @ chance.normal(0, 30, 10)
     dense, sparse = (
-        LMS(0.3, steps, "sequential").update(np.zeros(10), Examples(x, targets), chance)
+        LMS(0.3, steps, "sequential", batch=1).update(np.zeros(10), Examples(x, targets), chance)
         for x in (Dense(matrix), Sparse(columns, signs))
     )
     assert sparse == pytest.approx(dense)

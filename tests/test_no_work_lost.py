@@ -16,8 +16,8 @@ from helpers import ROOT, SMALL
 from kingme import Rules
 from kingme.cli import main
 from kingme.learning import LMS
-from kingme.learning.trainer import Trainer
 from kingme.support import records, stops
+from kingme.training.trainer import Trainer
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 SETTINGS = {"games": 200, "round_games": 20, "seed": 1, "steps": "adaptive"}
@@ -130,7 +130,7 @@ def test_a_stopped_command_writes_all_and_resumes(stop, status, monkeypatch):
     stopped = call(line)
     assert (stopped.exit_code, json.loads(stopped.stdout)["games"]) == (status, 80)
     assert weights("m") == weights("r/latest.model") == [*alone.history[3].weights.values()]
-    assert len(list(kingme.pdn.read("r/g.pdn"))) == 100
+    assert len(list(kingme.pdn.read("r/g.pdn"))) == 80
     for _ in range(2):  # the second time, the run is finished
         assert call(f"{line} --resume").exit_code == 0
         assert weights("m") == weights(alone)
@@ -163,7 +163,7 @@ def test_a_destination_that_goes_away_costs_no_model(monkeypatch):
 
 
 def test_an_error_in_mid_round_keeps_a_checkpoint(monkeypatch):
-    monkeypatch.setattr("kingme.learning.checkpoint._COPY_TIME_SHARE", 1e9)  # copy every round
+    monkeypatch.setattr("kingme.training.checkpoint._COPY_TIME_SHARE", 1e9)  # copy every round
     after(5, failure, monkeypatch)
     with pytest.raises(ConnectionError) as caught:
         kingme.train(SMALL, output="r", **SETTINGS)

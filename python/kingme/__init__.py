@@ -24,9 +24,8 @@ from kingme.arena.results import MatchInterrupted, MatchResult
 from kingme.arena.statistics import SPRT
 from kingme.evaluator import Evaluator, UserFunctionError
 from kingme.hub.client import HubEngine
-from kingme.learning.entry import train
+from kingme.learning.choices import recipe
 from kingme.learning.generalizer import DivergenceError
-from kingme.learning.run import Run, TrainingInterrupted
 from kingme.models.boards import Boards
 from kingme.models.custom import Custom
 from kingme.models.linear import Linear, Polynomial
@@ -48,6 +47,8 @@ from kingme.solver.verifier import VerificationError, verify
 from kingme.studies.result import Study
 from kingme.studies.runner import study
 from kingme.support.cluster import ClusterError
+from kingme.training.entry import train
+from kingme.training.run import Run, TrainingInterrupted
 from kingme.validation.report import Report
 from kingme.validation.validator import validate
 from kingme.version import __version__
@@ -104,6 +105,7 @@ __all__ = [
     "pdn",
     "perft",
     "prove",
+    "recipe",
     "rl",
     "solve",
     "study",

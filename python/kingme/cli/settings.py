@@ -9,10 +9,11 @@ import kingme
 from kingme import Rules
 from kingme.cli import common
 from kingme.cli.blame import blaming
+from kingme.learning.choices import EXPERIENCES
 from kingme.learning.critic import ENDINGS, SUCCESSORS
 from kingme.learning.generalizer import ORDERS, STEPS
-from kingme.learning.modules import CRITICS, GENERALIZERS, STARTS
-from kingme.learning.settings import EXPERIENCES
+from kingme.learning.names import CRITICS, GENERALIZERS, STARTS
+from kingme.learning.recipes import RECIPES
 from kingme.models.model import TARGETS
 from kingme.models.storage import KINDS
 
@@ -49,11 +50,26 @@ class _NameOrFile(click.ParamType[str]):
         return value
 
 
+class _Steps(click.ParamType[str | int]):
+    name = "steps"
+
+    @override
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if str(value).lstrip("-").isdecimal():
+            return click.IntRange(1).convert(value, param, ctx)
+        return click.Choice(list(STEPS), case_sensitive=False).convert(value, param, ctx)
+
+
 def _choice(*names: str, of: Any, help: str) -> common.Decorator:
     return click.option(*names, type=click.Choice(list(of), case_sensitive=False), help=help)
 
 
 settings_options = common.options(
+    _choice(
+        "--recipe",
+        of=[r for r in RECIPES if r != "custom"],
+        help="The settings to start from.  [default: the model's]",
+    ),
     _choice("--model", of=KINDS, help="The representation.  [default: linear]"),
     _choice("--target", of=TARGETS, help="Learn values, or moves.  [default: value]"),
     click.option("--features", callback=_features, help="Feature names, with commas between."),
@@ -63,6 +79,7 @@ settings_options = common.options(
     click.option("--games", type=int, help="Stop after this many games."),
     click.option("--seconds", type=float, help="Stop after this long."),
     click.option("--round-games", type=int, help="Games between updates."),
+    click.option("--first-round-games", type=int, help="Rounds grow from this size."),
     click.option("--overlap/--no-overlap", default=None, help="Play while learning."),
     _choice(
         "--experiment-generator",
@@ -92,7 +109,13 @@ settings_options = common.options(
     click.option("--quiet/--no-quiet", default=None, help="Leave out boards with a capture."),
     _choice("--generalizer", "--algorithm", of=GENERALIZERS, help="The learning algorithm."),
     click.option("--rate", type=float, help="The learning rate."),
-    _choice("--steps", of=STEPS, help="How LMS sizes its steps."),
+    click.option(
+        "--steps",
+        type=_Steps(),
+        metavar=f"N|{'|'.join(STEPS)}",
+        help="Show N single updates and stop, or say how LMS sizes its steps.",
+    ),
+    click.option("--show-steps", type=int, metavar="N", help="--steps N, beside a size of step."),
     _choice("--order", of=ORDERS, help="The order of LMS's examples."),
     click.option("--batch", type=int, help="Examples in each update."),
     click.option("--decay", type=float, help="The share of the rate that is gone by the end."),

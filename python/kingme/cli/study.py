@@ -12,6 +12,7 @@ from kingme.cli import common
 from kingme.cli.blame import blaming
 from kingme.cli.settings import settings_options
 from kingme.cli.train import train
+from kingme.learning.choices import CHOICES
 from kingme.studies import grids
 from kingme.support import stops
 
@@ -20,9 +21,7 @@ def _axis(context: click.Context, text: str) -> tuple[str, list[Any]]:
     """The values are read as `kingme train` would read them."""
     name, _, values = text.partition("=")
     for option in train.params:
-        if f"--{name.replace('_', '-')}" in option.opts and option.name in vars(
-            kingme.learning.Settings()
-        ):
+        if f"--{name.replace('_', '-')}" in option.opts and option.name in CHOICES:
             if option.name == "seed":
                 raise ValueError("the number of seeds is --seeds")
             if not values:

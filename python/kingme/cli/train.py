@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import textwrap
 import time
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from kingme.arena import opening_files
 from kingme.cli import common
 from kingme.cli.blame import blaming
 from kingme.cli.settings import settings_options
-from kingme.learning import manifest
+from kingme.learning.choices import default_rules
 from kingme.learning.generalizer import DivergenceError
 from kingme.models.linear import material
 from kingme.reports.run_figure import write_report
@@ -23,15 +24,19 @@ from kingme.solver.whole_game import is_small
 from kingme.support import extras, stops
 from kingme.support.destinations import Destinations
 from kingme.support.folder import LATEST, MANIFEST, Folder
+from kingme.support.records import describe
+from kingme.training import manifest
 
 _BASELINE_GAMES = 400
 
 
 def _summary(run: Run) -> str:
-    last, rules = run.history[-1], run.evaluator.rules
+    figures, size = _figures(run), run.evaluator.rules.size
     lines = [
-        f"Trained {run.evaluator.kind} on {rules.size}x{rules.size}: {last.games:,} games and "
-        f"{last.examples:,} examples in {last.seconds:.1f} s (seed {run.settings.seed})"
+        f"Trained {run.evaluator.kind} on {size}x{size}: {figures['games']:,} games and "
+        f"{figures['examples']:,} examples in {figures['seconds']:.1f} s",
+        "",
+        textwrap.indent(str(run.settings), "  "),
     ]
     if named := run.evaluator.named_weights:
         width = max(map(len, named))
@@ -70,9 +75,15 @@ def _check(
 
 
 def _figures(run: Run) -> dict[str, Any]:
-    last = vars(run.history[-1])
-    figures = {"model": run.evaluator.kind, "seed": run.settings.seed}
-    return figures | {name: last[name] for name in ("games", "examples", "seconds", "weights")}
+    last = vars(run.history[-1]) if run.history else {}
+    return {
+        "model": run.evaluator.kind,
+        "seed": run.settings.seed,
+        **{name: last.get(name, 0) for name in ("games", "examples", "seconds")},
+        "weights": run.evaluator.named_weights,
+        "settings": describe(manifest.completed(run.settings)),
+        "steps": [step.as_dict() for step in run.steps],
+    }
 
 
 def _keep(model: Model, saved: Path | None, output: Path | None, stop: BaseException) -> None:
@@ -120,7 +131,7 @@ def train(
 ) -> None:
     """Learn an evaluator by self-play, and measure it.
 
-    Settings that are left out have defaults that suit the model and the board.
+    Settings that are left out are those of the recipe, which is printed with the result.
     """
     output, resume, threads = settings["output"], settings["resume"], settings["threads"]
     # Whether a resumed run may go on with a file of games is for `kingme.train` to say.
@@ -133,6 +144,8 @@ def train(
         with blaming("--from"):
             settings["model"] = kingme.load(start, rules)
         rules = settings["model"].rules
+    if settings["recipe"] and not resume:
+        rules = rules or default_rules(settings)
     if boards is not None:
         if settings["experiment_generator"]:
             raise ValueError("--boards takes the place of --starts")
@@ -153,19 +166,25 @@ def train(
         )
     if stop := training.error:
         so_far = getattr(stop, "run", None)
-        # Weights on their way to overflow are not worth a file that would bar the next try.
+        if isinstance(stop, DivergenceError) and so_far and report:
+            # Weights on their way to overflow are not worth a file that would bar the next try.
+            write_report(report, so_far, solution, f"{stop}\n\n{_summary(so_far)}")
+            destinations.adopt(report)
+            stop.add_note(f"The run so far is in {report}")
+        if isinstance(stop, DivergenceError) and so_far and so_far.settings.show_steps:
+            common.emit(as_json, _figures(so_far), so_far.steps)
         if so_far is None or not so_far.history or isinstance(stop, DivergenceError):
             raise stop
         run = so_far
     figures = _figures(run) | {"cpu_seconds": time.process_time() - solving}
-    paragraphs: list[object] = [_summary(run)]
+    paragraphs: list[object] = [run.steps, _summary(run)]
 
     saved = None
     with stops.Postponed() as finishing:
         destinations.write(save, run.evaluator.save)
         saved = save
         paragraphs.append(save and f"Saved to {save}")
-        if solution is not None and not stop:
+        if solution is not None and not stop and not run.steps:
             measured, texts = _check(run.evaluator, solution, threads)
             figures, paragraphs = figures | measured, paragraphs + texts
     if stop and isinstance(finishing.error, Exception):

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from kingme import batch
-from kingme.learning.generalizer import Examples
+from kingme.learning.examples import Examples
 from kingme.learning.traces import Traces
 from kingme.models.features import pick
 from kingme.models.model import Model
@@ -65,7 +65,14 @@ class TextbookCritic:
         rows = np.roll(np.arange(len(boards)), -1)
         rows[apart] = np.arange(len(apart)) + len(boards)
         both = model.encode(np.concatenate([boards, pick(successors, apart)]))
-        return Examples(both[: len(boards)], results, both[rows])
+        return Examples(
+            both[: len(boards)],
+            results,
+            both[rows],
+            weights=model.weights,
+            boards=boards,
+            successor_boards=successors,
+        )
 
 
 def _look_ahead(own: Floats, carried: Floats) -> Floats:
@@ -81,7 +88,8 @@ def _look_ahead(own: Floats, carried: Floats) -> Floats:
 def _fixed(model: Model, boards: Positions, targets: Floats, keep: Mask, quiet: bool) -> Examples:
     if quiet:
         keep = keep & ~batch.can_capture(boards, model.rules)
-    return Examples(model.encode(pick(boards, keep)), targets[keep])
+    boards = pick(boards, keep)
+    return Examples(model.encode(boards), targets[keep], boards=boards)
 
 
 @dataclass(frozen=True)
@@ -169,4 +177,5 @@ class MoveCritic:
         taught = (children == traces.successors[lessons][owners]).all(axis=1)
         lead = -self.margin * batch.signs(children) * taught
         level = np.bincount(owners, model.values(children) - lead) / np.diff(offsets)
-        return Examples(model.encode(children), (lead + level[owners]).clip(-WIN, WIN))
+        targets = (lead + level[owners]).clip(-WIN, WIN)
+        return Examples(model.encode(children), targets, boards=children)

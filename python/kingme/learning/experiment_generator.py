@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, override
 
 import numpy as np
 
@@ -83,6 +83,10 @@ class GivenBoards:
         if not listed:
             raise ValueError("there must be at least one starting board")
         self.rules = listed[0].rules
+
+    @override
+    def __repr__(self) -> str:
+        return f"GivenBoards(<{len(self.positions):,} boards>)"
 
     def propose(self, evaluator: Evaluator, count: int, random: np.random.Generator) -> Positions:
         require_rules("a starting board", self.rules, evaluator.rules)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, override
 
 import numpy as np
 
-from kingme.learning.generalizer import Examples
+from kingme.learning.examples import Examples
 from kingme.models.custom import RawBoards
 from kingme.models.features import Dense, Features, Sparse
 from kingme.models.tree import MAX_LEVELS, Questions, nodes_of
@@ -19,7 +19,7 @@ from kingme.support.types import Array, Floats
 class _Fit(ABC):
     memory: int = 30_000
     """The most examples that are kept: the newest, or a random share of a larger round."""
-    state: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
+    state: dict[str, Array] = field(default_factory=dict, init=False, repr=False, compare=False)
     passes: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -37,10 +37,10 @@ class _Fit(ABC):
         )
         kept = Examples(
             self._remember("features", examples.features),
-            self._extend("targets", examples.targets),
+            self._extend("targets", examples.fixed_targets),
             successors,
         )
-        for _ in range(self.passes if successors else 1):
+        for _ in range(self.passes if successors is not None else 1):
             parallel.check_stop()
             if len(kept):
                 weights = self._fit(
@@ -53,6 +53,8 @@ class _Fit(ABC):
         return self.state[name]
 
     def _remember(self, name: str, features: Any) -> Features:
+        if isinstance(features, Dense | Questions):
+            return type(features)(self._extend(f"{name}-matrix", features.matrix))
         arrays = {
             key: value for key, value in vars(features).items() if isinstance(value, np.ndarray)
         }

@@ -1,13 +1,14 @@
 """The network's generalizer: SOAP, on a memory of recent examples.
 
-The steps are Adam's, taken along the principal axes of each layer's gradients. A board's inputs are strongly correlated, and this learns more from each example.
+The steps are Adam's, taken along the principal axes of each layer's gradients. A board's inputs
+are strongly correlated, and this learns more from each example.
 """
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from kingme.learning.generalizer import Examples
+from kingme.learning.examples import Examples
 from kingme.models.network import Pass, Planes, layers_of
 from kingme.outcome import WIN
 from kingme.support import checks, parallel
@@ -29,14 +30,16 @@ class SOAP:
     batch: int = 2048
     decay: float = 0.99
     """The share of the rate that is gone by the end of training."""
-    reuse: float = 8
+    reuse: float = 6
     """How many times an example is learned from, on average."""
     memory: int = 15_000_000
     """The most examples that are kept, at 20 bytes each."""
     window: float = 0.5
     """Examples are drawn from this share of all so far, the newest: old targets were poorer."""
-    state: dict[str, Array] = field(default_factory=dict, init=False, repr=False)
-    _records: Array = field(default_factory=lambda: np.zeros(0, _RECORD), init=False, repr=False)
+    state: dict[str, Array] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _records: Array = field(
+        default_factory=lambda: np.zeros(0, _RECORD), init=False, repr=False, compare=False
+    )
 
     def __post_init__(self) -> None:
         checks.positive("rate", self.rate)

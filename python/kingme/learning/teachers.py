@@ -1,13 +1,14 @@
 """Experience other than self-play: an expert opponent, a solver's answers, and recorded games."""
 
 import contextlib
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, override
 
 import numpy as np
 
-from kingme import batch
+from kingme import batch, pdn
 from kingme._core import Board, Move, Rules
 from kingme.arena.players import ForfeitError, checked_move
 from kingme.arena.referee import as_player
@@ -20,7 +21,7 @@ from kingme.search.choices import draw_one
 from kingme.search.limits import Limit
 from kingme.solver.solution import Solution
 from kingme.support import checks, segments
-from kingme.support.types import Floats, Ints, Positions, Seeds
+from kingme.support.types import Floats, Ints, PathLike, Positions, Seeds
 
 _EXPERT_LIMIT = Limit(depth=4)
 _EXPERT_TIMEOUT = 60
@@ -145,6 +146,10 @@ class Replay:
     def __init__(self, moves: str | Iterable[str | Move]) -> None:
         self.moves = moves.split() if isinstance(moves, str) else list(moves)
 
+    @override
+    def __repr__(self) -> str:
+        return f"Replay({' '.join(map(str, self.moves))!r})"
+
     def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
         rules = evaluator.rules
         boards = [Board(start.fen(), rules, self.moves) for start in batch.unpack(starts, rules)]
@@ -155,26 +160,48 @@ class Replay:
 class RecordedGames:
     """A random one of the given games in place of each start.
 
-    A game is a Board with its moves, or that and its result from Black's side.
+    The teacher is a PDN file, or games: each one from PDN, a Board with its moves, or that and its
+    result from Black's side. Games with errors are left out.
     """
 
-    teacher: Iterable[Board | tuple[Board, float]]
-    rules: Rules
+    teacher: PathLike | Iterable[pdn.Game | Board | tuple[Board, float]]
+    rules: Rules = field(repr=False)
     noise: float = 0.0
     """The share of results and of moves that are replaced by random ones."""
 
     def __post_init__(self) -> None:
         checks.between("noise", self.noise, 0, 1)
-        games, self.teacher = self.teacher, ()  # only the arrays are kept
         lines, results = [], []
-        for game in games:
-            board, result = (game, _result(game)) if isinstance(game, Board) else game
+        for board, result in self._games():
             lines.append(batch.line(board, self.rules))
             results.append(result)
         if not any(len(line) > 1 for line in lines):
             raise ValueError("there are no recorded moves to learn from")
         self.positions, self.results = np.concatenate(lines), np.array(results)
         self.offsets = segments.offsets_of(np.array([*map(len, lines)]))
+
+    def _games(self) -> Iterator[tuple[Board, float]]:
+        games: Iterable[pdn.Game | Board | tuple[Board, float]]
+        if isinstance(self.teacher, str | os.PathLike):
+            games = pdn.read(self.teacher, self.rules)
+        else:
+            checks.instance("a teacher that is no solution or file", self.teacher, Iterable)
+            games = self.teacher = list(self.teacher)
+        for game in games:
+            if not isinstance(game, pdn.Game):
+                yield (game, _result(game)) if isinstance(game, Board) else game
+            elif not game.main_errors:
+                yield game.board(), game.value
+
+    @override
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker needs the arrays alone."""
+        return vars(self) | ({"teacher": []} if isinstance(self.teacher, list) else {})
+
+    @override
+    def __repr__(self) -> str:
+        shown = f"<{len(self.results):,} games>" if isinstance(self.teacher, list) else self.teacher
+        return f"RecordedGames({shown}, noise={self.noise})"
 
     def play(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> Traces:
         which, noise_draw, wild = _chances(seeds, 0, 3)

@@ -37,12 +37,27 @@ class Traces:
     lengths: Ints
     finals: Positions
     results: Floats
+    """NaN for a game that was left unfinished."""
 
     # One row for each inner node of the searches, if the performance system recorded them.
     tree_boards: Positions
     tree_values: Floats
     tree_bounds: Ints
     """1 where the value is at least this, -1 where it is at most this, 0 where it is exact."""
+
+    def __len__(self) -> int:
+        """The number of games."""
+        return len(self.lengths)
+
+    @classmethod
+    def empty(cls) -> Self:
+        boards, numbers, flags = np.zeros((0, 4), np.uint32), np.zeros(0), np.zeros(0, bool)
+        return cls.without_trees(
+            **dict.fromkeys(("boards", "successors", "finals"), boards),
+            **dict.fromkeys(("successor_results", "values", "results"), numbers),
+            **dict.fromkeys(("explored", "taught"), flags),
+            lengths=np.zeros(0, np.int64),
+        )
 
     @classmethod
     def without_trees(cls, **arrays: Array) -> Self:

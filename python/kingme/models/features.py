@@ -1,9 +1,10 @@
 """The feature vectors of a batch of boards: all that a generalizer sees of them."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol, Self
+from typing import Any, Protocol, Self, override
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kingme.outcome import WIN
 from kingme.support.types import Array, Floats, Ints
@@ -28,17 +29,35 @@ def pick(array: Array, rows: Rows) -> Array:
     return array.compress(rows, axis=0) if rows.dtype == bool else array.take(rows, axis=0)
 
 
-@dataclass(frozen=True)
-class Dense:
-    """One row of numbers for each board, with x0 = 1 first."""
+class Matrix(np.ndarray[tuple[Any, ...], np.dtype[np.floating[Any]]]):
+    """An array with one row of numbers for each board, and x0 = 1 first.
 
-    matrix: Floats
+    A choice of rows is of the same kind. Anything else that is made of it is a plain array.
+    """
 
-    def __len__(self) -> int:
-        return len(self.matrix)
+    def __new__(cls, matrix: ArrayLike) -> Self:
+        array = np.asarray(matrix, np.float64)
+        if array.ndim != 2:
+            raise ValueError(f"features need a row for each board, not the shape {array.shape}")
+        return array.view(cls)
 
-    def __getitem__(self, rows: Rows) -> Dense:
-        return Dense(pick(self.matrix, rows))
+    @property
+    def matrix(self) -> Floats:
+        return self.view(np.ndarray)
+
+    @override
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, slice) or (isinstance(key, np.ndarray) and key.ndim == 1):
+            return pick(self.matrix, key).view(type(self))
+        return self.matrix[key]
+
+    @override
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else array.view(np.ndarray)
+
+
+class Dense(Matrix):
+    """V' is the weighted sum of a row."""
 
     def predict(self, weights: Floats) -> Floats:
         values: Floats = self.matrix @ weights

@@ -1,7 +1,6 @@
 """The `rules` model: a decision tree that prints as if-then rules."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import override
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from kingme._core import Rules
 from kingme.models.boards import Feature
 from kingme.models.featured import Featured
-from kingme.models.features import Rows, pick
+from kingme.models.features import Matrix
 from kingme.support.types import Floats, Positions
 
 MAX_LEVELS = 8
@@ -25,17 +24,8 @@ def nodes_of(weights: Floats) -> Floats:
     return weights.reshape(2, NODES)
 
 
-@dataclass(frozen=True)
-class Questions:
-    """The features that a tree may ask about, with x0 = 1 first."""
-
-    matrix: Floats
-
-    def __len__(self) -> int:
-        return len(self.matrix)
-
-    def __getitem__(self, rows: Rows) -> Questions:
-        return Questions(pick(self.matrix, rows))
+class Questions(Matrix):
+    """The features that a tree may ask about."""
 
     def predict(self, weights: Floats) -> Floats:
         columns, numbers = nodes_of(weights)

@@ -8,7 +8,6 @@ import numpy as np
 from kingme import batch
 from kingme._core import Board, DamagedFileError, Rules
 from kingme.evaluator import Evaluator
-from kingme.learning.entry import train
 from kingme.proof.finder import Finder, Guide
 from kingme.proof.proof import Proof
 from kingme.search.engine import Engine
@@ -19,6 +18,7 @@ from kingme.solver.verifier import VerificationError
 from kingme.support import checks, parallel, resources
 from kingme.support.progress import bar
 from kingme.support.types import Floats, PathLike, Positions
+from kingme.training.entry import train
 
 type Claim = tuple[int, bool]
 """A side's sign, and whether it wins or only does not lose."""

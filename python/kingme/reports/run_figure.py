@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kingme.learning.run import Run
+from kingme.learning.history import Record
 from kingme.models.model import Model
 from kingme.models.tree import DecisionRules
 from kingme.reports import page
 from kingme.reports.drawing import GREEN, GREY, RED, band, draw_mistake, new_figure, plain
 from kingme.solver.entry import ground_truth
 from kingme.solver.solution import Solution
-from kingme.support.records import describe
 from kingme.support.types import PathLike
 from kingme.validation.examinee import Examinee
 from kingme.validation.grading import Exam, Score
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 _MOST_WEIGHTS = 16
 
 
-def run_figure(run: Run, solution: Solution | None) -> Figure:
+def run_figure(run: Record, solution: Solution | None) -> Figure:
     model = run.evaluator
     solution = ground_truth(model.rules) if solution is None else solution
     report, exam, snapshots = validate(model, solution), Exam.of(solution), run.snapshots
@@ -129,11 +128,11 @@ def _against_exact(axes: Axes, exam: Exam, model: Model, title: str) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def write_report(path: PathLike, run: Run, solution: Solution | None, text: str) -> None:
+def write_report(path: PathLike, run: Record, solution: Solution | None, text: str) -> None:
     parts = [
         page.picture(run_figure(run, solution), "Learning curves, weights, values and mistakes"),
         page.element("pre", text),
         page.element("h2", "Settings"),
-        page.table(["Setting", "Value"], describe(run.settings.given(), 0).items()),
+        page.table(["Setting", "Value"], run.settings.as_text().items()),
     ]
     page.write(path, "kingme training report", parts)

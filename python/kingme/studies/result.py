@@ -10,6 +10,8 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any, override
 
 from kingme._core import Rules
+from kingme.learning.names import ROLES
+from kingme.learning.settings import Settings
 from kingme.support.files import write_text
 from kingme.support.types import PathLike
 from kingme.validation.grading import Score
@@ -30,6 +32,8 @@ class Study:
     """One for each branch, seed and point of its curve."""
     refused: dict[str, str]
     """The branches that make no sense or diverged, each with the reason."""
+    settings: dict[str, Settings] = field(repr=False)
+    """What each branch really used, apart from its seeds."""
 
     def branches(self) -> dict[str, list[list[Row]]]:
         """For each branch, the rows of each seed."""
@@ -42,7 +46,7 @@ class Study:
         """For each branch, the mean and the range of its seeds at the end of training."""
         summary = []
         for label, runs in self.branches().items():
-            row: Row = {"branch": label, "seeds": len(runs)}
+            row: Row = {"branch": label, "recipe": self.settings[label].recipe, "seeds": len(runs)}
             for name in ("games", "examples", "seconds", "optimal_rate", "rmse"):
                 finals = [run[-1][name] for run in runs]
                 row |= {name: fmean(finals), f"{name}_range": (min(finals), max(finals))}
@@ -53,6 +57,7 @@ class Study:
         rows = [
             [
                 row["branch"],
+                row["recipe"],
                 "{:.1%} ({:.1%} to {:.1%})".format(row["optimal_rate"], *row["optimal_rate_range"]),
                 "-" if math.isnan(row["rmse"]) else f"{row['rmse']:.1f}",
                 f"{row['examples']:,.0f}",
@@ -60,8 +65,19 @@ class Study:
             ]
             for row in self.summary()
         ]
-        zero = ["zero evaluator", f"{self.zero.optimal_rate:.1%}", f"{self.zero.rmse:.1f}", "", ""]
-        return [["branch", "optimal moves (range)", "RMSE", "examples", "seconds"], *rows, zero]
+        zero = [
+            "zero evaluator",
+            "",
+            f"{self.zero.optimal_rate:.1%}",
+            f"{self.zero.rmse:.1f}",
+            "",
+            "",
+        ]
+        return [
+            ["branch", "recipe", "optimal moves (range)", "RMSE", "examples", "seconds"],
+            *rows,
+            zero,
+        ]
 
     @override
     def __str__(self) -> str:
@@ -69,10 +85,23 @@ class Study:
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         lines = ["  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in table]
         refused = [f"left out: {label}: {reason}" for label, reason in self.refused.items()]
-        return "\n".join([f"Against {self.truth}", *lines, *refused])
+        return "\n".join([f"Against {self.truth}", *lines, *refused, *self.notes()])
+
+    def notes(self) -> list[str]:
+        """Says so if a difference between branches may be due to their recipes."""
+        used = [settings.as_text() for settings in self.settings.values()]
+        if len({text["recipe"] for text in used}) < 2:
+            return []
+        differ = [
+            role.replace("_", " ") for role in ROLES if len({text[role] for text in used}) > 1
+        ]
+        return [
+            f"The recipes differ in {', '.join(differ) or 'their rounds'}. "
+            "Give a recipe to hold them fixed."
+        ]
 
     def plot(self) -> Figure:
-        from kingme.reports.study_figure import study_figure
+        from kingme.studies.figure import study_figure
 
         return study_figure(self)
 
@@ -86,7 +115,7 @@ class Study:
         write_text(path, text.getvalue())
 
     def save_report(self, path: PathLike) -> None:
-        from kingme.reports.study_figure import write_report
+        from kingme.studies.figure import write_report
 
         write_report(path, self)
 

@@ -1,16 +1,15 @@
 """`kingme.study`."""
 
+import copy
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from kingme._core import Rules
 from kingme.evaluator import require_rules
-from kingme.learning.defaults import complete
-from kingme.learning.entry import train
+from kingme.learning.choices import recipe
 from kingme.learning.generalizer import DivergenceError
-from kingme.learning.manifest import source_digests
-from kingme.learning.modules import build_model, build_modules
+from kingme.learning.names import ROLES, is_built_in
 from kingme.learning.settings import Settings
 from kingme.models.linear import Linear
 from kingme.models.model import Model
@@ -23,16 +22,24 @@ from kingme.support.files import try_folder
 from kingme.support.folder import claim
 from kingme.support.progress import bar
 from kingme.support.types import PathLike
+from kingme.training.entry import train
+from kingme.training.manifest import source_digests
 from kingme.validation.examinee import Examinee
 from kingme.validation.grading import Exam
 
 
-def _with_own_model(settings: dict[str, Any]) -> dict[str, Any]:
-    """No two runs share a model that changes as it learns."""
-    model = settings.get("model")
-    if isinstance(model, Model):
-        return settings | {"model": model.snapshot()}
-    return settings | {"model": model()} if callable(model) else settings
+def _unshared(settings: dict[str, Any]) -> dict[str, Any]:
+    """No two runs share a model or a user's module, which may change as it learns."""
+    own = {
+        role: copy.deepcopy(module)
+        for role, (method, _) in ROLES.items()
+        if hasattr(module := settings.get(role), method) and not is_built_in(module)
+    }
+    if isinstance(model := settings.get("model"), Model):
+        own["model"] = model.snapshot()
+    elif callable(model):
+        own["model"] = model()
+    return settings | own
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class _Trial:
 
     def __call__(self, settings: dict[str, Any]) -> list[Row] | str:
         try:
-            run = train(self.exam.rules, threads=1, **_with_own_model(settings))
+            run = train(self.exam.rules, threads=1, **_unshared(settings))
         except DivergenceError as error:
             return str(error)
         points = {point.games: point for point in run.history}
@@ -94,7 +101,7 @@ def study(
         label: common | branch
         for label, branch in zip(grids.labels(branches), branches, strict=True)
     }
-    refused = _refusals(named, rules)
+    planned, refused = _plan(named, rules)
     trials = [(label, seed) for label in named if label not in refused for seed in seeds]
 
     solution = solution or ground_truth(rules, threads=threads)
@@ -155,6 +162,7 @@ def study(
             zero,
             rows,
             refused,
+            planned,
         )
         if folder:
             result.save_csv(folder.path / "results.csv")
@@ -163,19 +171,18 @@ def study(
     return result
 
 
-def _refusals(branches: dict[str, dict[str, Any]], rules: Rules) -> dict[str, str]:
-    """A grid may hold combinations that make no sense. It is an error only if all are such."""
-    refused = {}
+def _plan(
+    branches: dict[str, dict[str, Any]], rules: Rules
+) -> tuple[dict[str, Settings], dict[str, str]]:
+    """Each branch's settings, or why it makes no sense. That is an error only if none does."""
+    planned, refused = {}, {}
     for label, settings in branches.items():
         if "seed" in settings:
             raise ValueError("give a study its seeds as seeds=, and not as a setting")
-        given = Settings(**_with_own_model(settings))
         try:
-            completed = complete(given, rules)
-            build_model(rules, completed)
-            build_modules(rules, given, completed)
+            planned[label] = recipe(rules=rules, seed=0, **_unshared(settings))
         except ValueError as error:
             refused[label] = str(error)
-    if len(refused) == len(branches):
+    if not planned:
         raise ValueError(next(iter(refused.values())))
-    return refused
+    return planned, refused

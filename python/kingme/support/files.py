@@ -141,10 +141,10 @@ class Format:
             header = json.loads(archive.read(_HEADER))
             if header["format"] != f"kingme {self.name}":
                 raise ValueError(f"it is a {header['format']!r} file")
-            if header["version"] != self.version:
+            if header["version"] not in range(1, self.version + 1):
                 raise ValueError(
                     f"it has format version {header['version']!r}, and this kingme reads "
-                    f"version {self.version}: upgrade kingme"
+                    f"up to version {self.version}: upgrade kingme"
                 )
             arrays = {}
             for name in header["arrays"]:

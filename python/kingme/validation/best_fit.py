@@ -3,8 +3,9 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from kingme.learning.examples import Examples
 from kingme.learning.fitting import LeastSquares, TreeFit
-from kingme.learning.generalizer import LMS, Examples, Generalizer
+from kingme.learning.generalizer import LMS, Generalizer
 from kingme.learning.soap import SOAP
 from kingme.models.features import Sparse
 from kingme.models.model import Model
@@ -28,7 +29,7 @@ def best_fit(model: Model, positions: Positions, values: Floats) -> Model:
         reuse = _NETWORK_SAMPLES / passes / len(values)
         generalizer = SOAP(reuse=reuse, memory=len(values), window=1, batch=1024 if many else 256)
     elif isinstance(features, Sparse) and features.squashed:
-        generalizer = LMS(rate=0.1 if many else 1, steps="adaptive", batch=256)
+        generalizer = LMS(rate=0.1 if many else 1, steps="adaptive", batch=256, decay=0)
     else:
         generalizer, passes = LeastSquares(2 * len(values)), 1
     random = np.random.default_rng(0)

@@ -5,12 +5,13 @@ import threading
 import time
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from kingme._core import Rules, StopFlag
-from kingme.learning.defaults import complete
-from kingme.learning.settings import Settings
-from kingme.learning.trainer import Trainer
+from kingme.learning.choices import recipe
 from kingme.solver.solution import Solution
-from kingme.support import checks, cluster, parallel
+from kingme.support import checks, parallel
+from kingme.training.trainer import Trainer
 from kingme.validation.examinee import Examinee
 from kingme.validation.grading import Exam
 
@@ -25,10 +26,9 @@ class Learner:
 
     def __init__(self, rules: Rules, kind: str, games: int, solution: Solution) -> None:
         checks.whole("games", games, 1, MAX_GAMES)
-        given = Settings(
-            model=kind, games=games, round_games=min(-(-games // 100), 250), overlap=False
-        )
-        self.trainer = Trainer(rules, given, complete(given, rules), None)
+        settings = recipe(rules=rules, model=kind, games=games, overlap=False)
+        settings = settings.replace(first_round_games=1, round_games=min(-(-games // 100), 250))
+        self.trainer = Trainer(rules, settings, parallel.ThreadPool(1))
         self._exam = Exam.of(solution)
         self._curve: list[dict[str, float]] = []
         self._error = ""
@@ -42,16 +42,20 @@ class Learner:
         model = self.trainer.model
         score = self._exam.mark(Examinee(model, model.rules, 1)).score()
         self._curve.append(
-            {"games": self.trainer.games, "optimal_rate": score.optimal_rate, "rmse": score.rmse}
+            {
+                "games": self.trainer.schedule.learned,
+                "optimal_rate": score.optimal_rate,
+                "rmse": score.rmse,
+            }
         )
 
     def _train(self) -> None:
-        history = self.trainer.history
+        history = self.trainer.recorder.history
         try:
-            with parallel.stopped_by(self.stop), cluster.workers(1, None) as workers:
-                for _ in self.trainer.rounds(workers):
-                    if self.trainer.history is not history:
-                        history = self.trainer.history
+            with parallel.stopped_by(self.stop), threadpool_limits(1, "blas"):
+                for _ in self.trainer.rounds():
+                    if self.trainer.recorder.history is not history:
+                        history = self.trainer.recorder.history
                         self._mark()
                         time.sleep(_PAUSE)  # or small runs would be over before they were seen
                     if self.stop.is_set() or time.monotonic() > self._watched + _ABANDONED_SECONDS:

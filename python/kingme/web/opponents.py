@@ -8,7 +8,6 @@ from typing import Any
 
 from kingme._core import Board, Move, Rules
 from kingme.analysis.analyst import best_lines
-from kingme.learning.entry import train
 from kingme.models.linear import material
 from kingme.models.model import Model
 from kingme.models.storage import load
@@ -21,6 +20,7 @@ from kingme.solver.entry import SMALL_TABLES, ground_truth, solve
 from kingme.solver.solution import NotCoveredError, Solution
 from kingme.solver.tables import Tables
 from kingme.support import checks
+from kingme.training.entry import train
 
 # Each level's search, and how many points of value its judgement may be off by.
 LEVELS = {

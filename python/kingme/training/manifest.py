@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from kingme._core import DamagedFileError, Rules
-from kingme.learning.settings import Settings
+from kingme.learning import choices, names
+from kingme.learning.settings import MODULE_ARGUMENTS, Settings
 from kingme.models.model import MODEL_FORMAT
 from kingme.support import files, records
 from kingme.support.folder import LATEST, Folder
 
 _SOURCES = ("teacher", "expert")
+_KEPT = ("seed", "games", "seconds", "first_round_games", "round_games", "overlap", "symmetric")
 _ALWAYS_COMPLETED = (
     *("model", "target", "seed", "round_games", "overlap", "experience", "exploration"),
     *("critic", "generalizer", "rate", "batch", "decay"),
@@ -45,6 +47,35 @@ def listed(settings: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def completed(settings: Settings) -> dict[str, Any]:
+    """Every value in use, with each module as its name and its arguments."""
+    modules = {role: names.name_of(role, settings[role]) for role in names.ROLES}
+    values = {**settings, **modules, **settings.module_arguments()}
+    return {name: x for name, x in values.items() if x is not None}
+
+
+def resumed(rules: Rules, given: dict[str, Any], kept: dict[str, Any]) -> Settings:
+    """A resumed run keeps the defaults that it began with, whatever this version's are."""
+    fields = {name: kept[name] for name in _KEPT if name in kept}
+    for role in ("critic", "generalizer"):
+        if kept[role] in names.ROLES[role][1]:
+            fields[role] = kept[role]
+    settings = choices.recipe(rules=rules, **fields | given)
+    has = settings.module_arguments()
+    arguments = {
+        name: kept[name]
+        for role, offered in MODULE_ARGUMENTS.items()
+        for name in offered
+        if name in kept and name in has and name not in _SOURCES and kept[name] != has[name]
+        if isinstance(given.get(role, ""), str)
+    }
+    if arguments.keys() & {"steps", "depth", "nodes"}:  # a change of these resets others
+        arguments = {n: x for n, x in has.items() if n not in _SOURCES} | arguments
+    if settings.critic == names.CRITICS["rootstrap"]():  # version 1 records a lam that it ignored
+        arguments.pop("lam", None)
+    return settings.replace(**arguments)
+
+
 def recorded(folder: Folder) -> tuple[Rules, dict[str, Any], dict[str, Any]]:
     """Of the run being resumed: its rules, the settings given, and those with their defaults.
 
@@ -60,7 +91,8 @@ def recorded(folder: Folder) -> tuple[Rules, dict[str, Any], dict[str, Any]]:
         )
         if folder.earlier["version"] == 1:
             _cross_check(folder, settings, completed)
-            Settings(**defaults)
+            if (generalizer := settings.get("generalizer")) == {"object": "Adam"}:
+                generalizer["object"] = "SOAP"
     return rules, given, defaults
 
 

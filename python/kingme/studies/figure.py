@@ -69,6 +69,11 @@ def write_report(path: PathLike, study: Study) -> None:
         ),
         page.picture(study_figure(study), "Learning curves"),
         page.table(header, rows),
+        *(page.element("p", note) for note in study.notes()),
+        *(
+            page.element("details", page.element("summary", label) + page.element("pre", settings))
+            for label, settings in study.settings.items()
+        ),
         *(
             page.element("p", f"Left out: {label}: {reason}")
             for label, reason in study.refused.items()

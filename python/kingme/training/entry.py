@@ -1,22 +1,22 @@
 """`kingme.train`."""
 
 import contextlib
-import dataclasses
 from typing import Any
 
 from kingme._core import Rules
-from kingme.learning import manifest
-from kingme.learning.checkpoint import Checkpoints
-from kingme.learning.defaults import complete
-from kingme.learning.game_log import GameLog, open_log
-from kingme.learning.run import Run, TrainingInterrupted
+from kingme.learning.choices import default_rules, recipe
+from kingme.learning.history import Monitor
 from kingme.learning.settings import Settings
-from kingme.learning.trainer import Monitor, Trainer
 from kingme.support import checks, cluster, stops
 from kingme.support.files import real
 from kingme.support.folder import claim
 from kingme.support.progress import bar
 from kingme.support.types import PathLike
+from kingme.training import manifest
+from kingme.training.checkpoint import Checkpoints
+from kingme.training.game_log import GameLog, open_log
+from kingme.training.run import Run, TrainingInterrupted
+from kingme.training.trainer import Trainer
 
 
 def train(
@@ -30,9 +30,9 @@ def train(
     pdn: PathLike | None = None,
     progress: bool = False,
     monitor: Monitor | None = None,
-    **settings: Any,
+    **choices: Any,
 ) -> Run:
-    """Learn an evaluator. The other keyword arguments are the fields of `Settings`.
+    """Learn an evaluator. The other keyword arguments are a `recipe` and changes to its settings.
 
     Games are played on `threads` threads or by `executor`, and neither changes the result. With
     `output`, the run is recorded and checkpointed in that folder, and `resume=True` goes on from
@@ -43,42 +43,41 @@ def train(
     far as its attribute `run`, and comes after the folder and `pdn` are written.
     """
     checks.between("checkpoint_seconds", checkpoint_seconds, 0, 1e9)
+    choices = {name: x for name, x in choices.items() if x is not None}
     with contextlib.ExitStack() as stack:
         stack.enter_context(stops.sigterm_as_interrupt())
         folder = stack.enter_context(claim(output, "run", resume))
         workers = stack.enter_context(cluster.workers(threads, executor))
-        defaults = None
+        if isinstance(base := choices.get("recipe"), Settings) and folder:
+            choices = {**base, **choices, "recipe": base.recipe}
+        kept = None
         if folder:
-            settings = manifest.listed(settings)
+            choices = manifest.listed(choices)
         if folder and folder.earlier:
-            recorded_rules, recorded, defaults = manifest.recorded(folder)
-            rules, settings = rules or recorded_rules, recorded | settings
-        rules = rules or getattr(settings.get("model"), "rules", Rules())
-        checks.instance("rules", rules, Rules)
-        for name, source in manifest.source_files(settings).items():
+            recorded_rules, recorded, kept = manifest.recorded(folder)
+            rules, choices = rules or recorded_rules, recorded | choices
+        rules = rules or default_rules(choices)
+        for name, source in manifest.source_files(choices).items():
             if pdn is not None and real(pdn) == real(source):
                 raise ValueError(f"pdn would overwrite the {name}, {source}: choose another name")
-        given = Settings(**settings)
-        # A resumed run keeps the defaults that it began with, whatever this version's are.
-        completed = (
-            complete(given, rules) if defaults is None else Settings(**defaults | given.given())
+        if folder and folder.earlier:
+            folder.begin({"rules": rules, **choices}, manifest.source_digests(choices))
+        settings = (
+            manifest.resumed(rules, choices, kept) if kept else recipe(rules=rules, **choices)
         )
-        if folder:
-            if completed.kind == "custom":
-                raise ValueError("a custom evaluator cannot be checkpointed: leave out output")
-            given = dataclasses.replace(given, seed=completed.seed)
-            record = {"rules": rules, **given.given()}, manifest.source_digests(settings)
-            if folder.earlier:
-                folder.begin(*record)
+        if folder and settings.kind == "custom":
+            raise ValueError("a custom evaluator cannot be checkpointed: leave out output")
         log = stack.enter_context(open_log(pdn, folder, resume))
-        trainer = Trainer(rules, given, completed, monitor)
+        trainer = Trainer(rules, settings, workers, monitor)
         checkpoints = None
         if folder:
             if not folder.earlier:
-                folder.begin(*record, completed=completed.given())
+                record = {"rules": rules, "model": settings.model, "seed": settings.seed} | choices
+                digests = manifest.source_digests(choices)
+                folder.begin(record, digests, completed=manifest.completed(settings))
             checkpoints = Checkpoints(folder.path, trainer, checkpoint_seconds, log)
         try:
-            _run(trainer, workers, checkpoints, log, progress)
+            _run(trainer, checkpoints, log, progress)
         except KeyboardInterrupt:
             raise _kept(TrainingInterrupted(trainer.run()), trainer, checkpoints, log) from None
         except BaseException as error:
@@ -89,16 +88,15 @@ def train(
 
 def _run(
     trainer: Trainer,
-    workers: cluster.Workers,
     checkpoints: Checkpoints | None,
     log: GameLog | None,
     progress: bool,
 ) -> None:
     with bar("training", 1, progress) as meter:
-        for played in trainer.rounds(workers):
-            meter.set_postfix_str(f"{trainer.games:,} games", refresh=False)
-            meter.update(trainer.progress() - meter.n)
-            if log and played:
+        for played in trainer.rounds():
+            meter.set_postfix_str(f"{trainer.schedule.learned:,} games", refresh=False)
+            meter.update(trainer.schedule.progress() - meter.n)
+            if log:
                 log.add(played.games(trainer.model.rules))
             if checkpoints:
                 checkpoints.after_round()

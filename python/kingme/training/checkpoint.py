@@ -8,17 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from kingme.learning.game_log import GameLog
-from kingme.learning.run import Point
+from kingme.learning.history import Point
+from kingme.learning.names import ROLES
 from kingme.learning.traces import Traces
-from kingme.learning.trainer import Trainer
+from kingme.models.model import Model
 from kingme.support.files import Format, write_text
 from kingme.support.folder import CHECKPOINT, LATEST, METRICS
 from kingme.support.records import rules_as_dict
 from kingme.support.types import Array
+from kingme.training.game_log import GameLog
+from kingme.training.trainer import Trainer
 
-CHECKPOINT_FORMAT = Format("checkpoint", version=1, max_bytes=1 << 36, compress=False)
-_MODULES = ("experiment_generator", "performance_system", "critic", "generalizer")
+CHECKPOINT_FORMAT = Format("checkpoint", version=2, max_bytes=1 << 36, compress=False)
+_MODULES = tuple(ROLES)
 _TIME_SHARE = 0.05
 _COPY_TIME_SHARE = 0.01
 _COPY_BYTES = 128 << 20
@@ -43,7 +45,7 @@ class Checkpoints:
     ) -> None:
         self._folder, self._trainer, self._interval, self._log = folder, trainer, interval, log
         self._path = folder / CHECKPOINT
-        self._logged = trainer.history
+        self._logged = trainer.recorder.history
         self._unsaved: _Contents | None = None
         if not (self._path.exists() and self._restore()):
             self.save()
@@ -78,7 +80,7 @@ class Checkpoints:
         self._save_metrics()
 
     def _save_metrics(self) -> None:
-        if (history := self._trainer.history) is not self._logged:
+        if (history := self._trainer.recorder.history) is not self._logged:
             write_text(self._folder / METRICS, "".join(json.dumps(vars(p)) + "\n" for p in history))
             self._logged = history
 
@@ -89,10 +91,15 @@ class Checkpoints:
 
     def _contents(self) -> _Contents:
         trainer = self._trainer
-        groups = {role: getattr(getattr(trainer.modules, role), "state", {}) for role in _MODULES}
-        groups["waiting"] = {} if trainer.waiting is None else vars(trainer.waiting)
+        groups = {role: getattr(trainer.modules[role], "state", {}) for role in _MODULES}
+        if trainer.pipeline.under_way:
+            player, starts, seeds = trainer.pipeline.under_way
+            assert isinstance(player, Model)
+            groups["playing"] = {"weights": player.weights, "starts": starts, "seeds": seeds}
+        elif isinstance(waiting := trainer.pipeline.parts, list):
+            groups["waiting"] = vars(waiting[0])
         groups["snapshots"] = {
-            games: model.weights for games, model in trainer.snapshots.items() if games
+            games: model.weights for games, model in trainer.recorder.snapshots.items() if games
         }
         arrays = {
             f"{group}/{name}": x for group, items in groups.items() for name, x in items.items()
@@ -100,11 +107,11 @@ class Checkpoints:
         header = {
             "seed": trainer.settings.seed,
             "rules": rules_as_dict(trainer.model.rules),
-            "games": trainer.games,
-            "examples": trainer.examples,
-            "seconds": trainer.seconds(),
-            "recorded_at": trainer.recorded_at,
-            "history": [*map(vars, trainer.history)],
+            "games": trainer.schedule.learned,
+            "examples": trainer.recorder.examples,
+            "seconds": trainer.schedule.elapsed(),
+            "recorded_at": trainer.recorder.recorded_at,
+            "history": [*map(vars, trainer.recorder.history)],
             "pdn_bytes": self._log and self._log.size,
         }
         return header, {"weights": trainer.model.weights, **arrays}
@@ -117,17 +124,26 @@ class Checkpoints:
             if header["seed"] != trainer.settings.seed or header.get("rules", rules) != rules:
                 raise ValueError("it belongs to another run")
             trainer.model = trainer.model.with_weights(arrays["weights"])
-            trainer.games, trainer.examples = int(header["games"]), int(header["examples"])
-            trainer.started = time.perf_counter() - header["seconds"]
-            trainer.recorded_at = float(header["recorded_at"])
-            trainer.history = [Point(**point) for point in header["history"]]
+            trainer.schedule.learned, trainer.recorder.examples = (
+                int(header["games"]),
+                int(header["examples"]),
+            )
+            trainer.schedule.start_time = time.perf_counter() - header["seconds"]
+            trainer.recorder.recorded_at = float(header["recorded_at"])
+            trainer.recorder.history = [Point(**point) for point in header["history"]]
             for games, weights in _group(arrays, "snapshots").items():
-                trainer.snapshots[int(games)] = trainer.model.with_weights(weights)
-            if waiting := _group(arrays, "waiting"):
-                trainer.waiting = Traces(**waiting)
+                trainer.recorder.snapshots[int(games)] = trainer.model.with_weights(weights)
+            trainer.schedule.started = trainer.schedule.learned
+            if playing := _group(arrays, "playing"):
+                player = trainer.model.with_weights(playing["weights"])
+                trainer.pipeline.start(player, playing["starts"], playing["seeds"])
+                trainer.schedule.started += len(playing["starts"])
+            elif waiting := _group(arrays, "waiting"):  # version 1 kept those games themselves
+                trainer.pipeline.parts = [Traces(**waiting)]
+                trainer.schedule.started += len(waiting["lengths"])
             for role in _MODULES:
                 if state := _group(arrays, role):
-                    getattr(trainer.modules, role).state = state
+                    trainer.modules[role].state = state
             size = header.get("pdn_bytes")
         if self._log and size is not None:
             self._log.rewind(size)
