@@ -13,6 +13,7 @@ from kingme.support import checks
 from kingme.support.types import Floats, Ints, Positions
 
 TEXTBOOK_FEATURES = FEATURE_NAMES[:6]
+_GROUPS = {"textbook": TEXTBOOK_FEATURES, "all": FEATURE_NAMES}
 
 
 class Boards:
@@ -34,21 +35,28 @@ class Boards:
         contents.flags.writeable = False  # the next feature reads it too
         return contents
 
+    @cached_property
+    def planes(self) -> Ints:
+        """(n, 4, squares), from the mover's side: see `kingme.batch.planes`."""
+        planes = batch.planes(self.positions, self.rules)
+        planes.flags.writeable = False
+        return planes
+
     @property
     def turn(self) -> Ints:
         """+1 where Black is to move, and -1 where White is."""
         return batch.signs(self.positions)
 
-    def features(self, features: Sequence[Feature] = TEXTBOOK_FEATURES) -> Floats:
-        """One column for each feature: a name from the library, or a function."""
+    def features(self, features: Feature | Sequence[Feature] = "textbook") -> Floats:
+        """One column for each feature: a name from the library, a group of them, or a function."""
+        features = expand(features)
         matrix = np.empty((len(self), len(features)))
         self.fill(matrix, features)
         return matrix
 
     def fill(self, matrix: Floats, features: Sequence[Feature]) -> None:
-        others = [f for f in features if isinstance(f, str) and f not in TEXTBOOK_FEATURES]
-        for name in others:
-            checks.one_of("a feature", name, FEATURE_NAMES)
+        """`features` must have been through `expand`."""
+        others = any(isinstance(f, str) and f not in TEXTBOOK_FEATURES for f in features)
         count = _core.library_features if others else batch.features
         counts = count(self.positions, self.rules)
         whole = 6 if tuple(features[:6]) == TEXTBOOK_FEATURES else 0  # the usual case, in one copy
@@ -62,6 +70,16 @@ class Boards:
 
 type BoardFunction = Callable[[Boards], ArrayLike]
 type Feature = str | BoardFunction
+
+
+def expand(features: Feature | Sequence[Feature]) -> tuple[Feature, ...]:
+    """Single features, where "textbook" stood for the six and "all" for the whole library."""
+    chosen: list[Feature] = []
+    for feature in [features] if isinstance(features, str) or callable(features) else features:
+        if not callable(feature):
+            checks.one_of("a feature", feature, [*FEATURE_NAMES, *_GROUPS])
+        chosen += _GROUPS.get(feature, [feature]) if isinstance(feature, str) else [feature]
+    return tuple(chosen)
 
 
 def feature_name(feature: Feature) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self, override
 
 from kingme._core import Rules
-from kingme.evaluator import UserFunctionError, call_checked, name_of
+from kingme.evaluator import Evaluator, UserFunctionError, call_checked, name_of, require_rules
 from kingme.models.boards import BoardFunction, Boards
 from kingme.models.features import Rows, pick
 from kingme.models.model import Model
@@ -31,13 +31,15 @@ class RawBoards:
         return replace(self, positions=pick(self.positions, rows))
 
     def predict(self, weights: Floats) -> Floats:
-        return call_checked(
-            "evaluator", self.model.function, Boards(self.positions, self.model.rules)
-        )
+        function = self.model.function
+        if isinstance(function, Evaluator):
+            return function.estimates(self.positions)
+        return call_checked("evaluator", function, Boards(self.positions, self.model.rules))
 
 
 class Custom(Model):
     """`function(boards)` gives a value for each of a batch of Boards, from Black's side.
+    Another evaluator may stand for the function.
 
     To train it, also give `learn(boards, targets)`, which updates whatever the function uses.
     Training changes those objects of yours. What a run keeps are copies of them.
@@ -46,13 +48,22 @@ class Custom(Model):
     kind = "custom"
     _is_snapshot = _has_learned = False
 
-    def __init__(self, rules: Rules, function: BoardFunction, learn: Learn | None = None) -> None:
+    def __init__(
+        self, rules: Rules, function: BoardFunction | Evaluator, learn: Learn | None = None
+    ) -> None:
         if not callable(function):
             raise TypeError(
                 f"an evaluator's function must be callable, not {type(function).__name__}"
             )
         self.function, self.learn = function, learn
         super().__init__(rules, 1, None)
+        if isinstance(function, Evaluator):
+            require_rules("the evaluator", function.rules, rules)
+            self.target, self.quiet = function.target, function.quiet
+
+    @override
+    def _weighted_sum(self) -> tuple[float, float] | None:
+        return self.function._weighted_sum() if isinstance(self.function, Evaluator) else None
 
     @override
     def snapshot(self) -> Self:

@@ -5,13 +5,11 @@ from typing import Any, ClassVar, override
 
 import numpy as np
 
-from kingme._core import FEATURE_NAMES
-from kingme.models.boards import TEXTBOOK_FEATURES, Boards, Feature, feature_name
+from kingme.models.boards import TEXTBOOK_FEATURES, Boards, Feature, expand, feature_name
 from kingme.models.model import Model
 from kingme.support import checks
 from kingme.support.types import Floats, Positions
 
-_GROUPS = {"textbook": TEXTBOOK_FEATURES, "all": FEATURE_NAMES}
 MAX_FEATURES = 200
 
 
@@ -21,15 +19,9 @@ class Featured(Model):
     default_features: ClassVar[Sequence[str]] = TEXTBOOK_FEATURES
 
     def _choose_features(self, features: Sequence[Feature] | None) -> None:
-        """ "textbook" stands for the six features, and "all" for the whole library."""
-        given = self.default_features if features is None else features
-        chosen: list[Feature] = []
-        for feature in [given] if isinstance(given, str) or callable(given) else given:
-            if not callable(feature):
-                checks.one_of("a feature", feature, [*FEATURE_NAMES, *_GROUPS])
-            chosen += _GROUPS.get(feature, [feature]) if isinstance(feature, str) else [feature]
+        chosen = expand(self.default_features if features is None else features)
         checks.whole("the number of features", len(chosen), 0, MAX_FEATURES)
-        self.features = tuple(chosen)
+        self.features = chosen
         self.feature_names = tuple(map(feature_name, chosen))
         for name in self.feature_names:
             if [*self.feature_names, "bias"].count(name) > 1:
