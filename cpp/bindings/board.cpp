@@ -164,8 +164,8 @@ py::object outcome_of(const Game& game) {
         return py::none();
     }
     const py::object outcome = from_package("kingme.outcome", "Outcome");
-    if (ending == Ending::no_moves) {
-        return outcome(game.position().side == black ? "white" : "black", "no moves");
+    if (const std::optional<Side> winner = game.winner(ending)) {
+        return outcome(*winner == black ? "black" : "white", "no moves");
     }
     return outcome(py::none(), ending == Ending::repetition ? "repetition" : "no progress");
 }
@@ -240,6 +240,7 @@ void bind_game(py::module_& module) {
         .def("fen", fen)
         .def("copy", copy)
         .def("__copy__", copy)
+        .def("__deepcopy__", [](const Game& game, const py::dict& /*memo*/) { return game; })
         .def(
             "__eq__",
             [](const Game& a, const Game& b) {

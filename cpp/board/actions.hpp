@@ -18,17 +18,17 @@ inline int action_count(const Rules& rules) { return 8 * rules.square_count(); }
 // hop and part later, all but the first take the next free number from 4 * squares up.
 template <class Visit>
 KINGME_INLINE void for_each_action(const Position& p, const Rules& rules, Visit visit) {
-    const auto action_of = [&](Move move, int step) KINGME_INLINE_LAMBDA {
+    const auto numbered = [&](Move move, int step) KINGME_INLINE_LAMBDA {
         return (4 * (rules.square_of(move.from()) - 1)) + (step < 0 ? 2 : 0) + (step & 1);
     };
     std::bitset<std::size_t{4} * max_squares> taken;
     int spare = 4 * rules.square_count();
     for_each_move(p, rules, [&](Move move) KINGME_INLINE_LAMBDA {
         if (move.captured() == 0) {
-            visit(action_of(move, move.to() - move.from()), move);
+            visit(numbered(move, move.to() - move.from()), move);
             return;
         }
-        const int action = action_of(move, move.step_of_hop(count(move.captured()) - 1));
+        const int action = numbered(move, move.step_of_hop(count(move.captured()) - 1));
         visit(taken[action] ? spare++ : action, move);
         taken[action] = true;
     });
@@ -57,6 +57,16 @@ KINGME_INLINE std::optional<Move> move_of(const Position& position, const Rules&
         return std::nullopt;
     }
     return position.side == white ? found.turned(rules.bit_of(rules.square_count())) : found;
+}
+
+// The action that names a legal move of `position`.
+inline int action_of(const Position& position, const Rules& rules, Move move) {
+    const Move wanted =
+        position.side == white ? move.turned(rules.bit_of(rules.square_count())) : move;
+    int found = 0;
+    for_each_action(position.for_mover(rules), rules,
+                    [&](int action, Move other) { found = other == wanted ? action : found; });
+    return found;
 }
 
 // The mover's men, its opponent's men, the mover's kings and its opponent's kings.

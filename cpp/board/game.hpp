@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "board/movegen.hpp"
@@ -59,6 +60,11 @@ class Game {
             return Ending::no_progress;
         }
         return repetitions() >= 2 ? Ending::repetition : Ending::none;
+    }
+
+    // Who has won a game that has this ending, if anyone has.
+    std::optional<Side> winner(Ending ending) const {
+        return ending == Ending::no_moves ? std::optional(opponent(position().side)) : std::nullopt;
     }
 
   private:

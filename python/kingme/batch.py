@@ -5,13 +5,16 @@ kings of both, and the side to move (0 for Black, 1 for White). Square k is bit 
 """
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from kingme import _core
 from kingme._core import (
     Board,
     Rules,
+    action_masks,
     can_capture,
     can_move,
     count_moves,
@@ -19,7 +22,9 @@ from kingme._core import (
     successors,
     unpack,
 )
+from kingme._core import batch_actions as actions
 from kingme._core import batch_features as features
+from kingme._core import batch_planes as planes
 from kingme.support import checks
 from kingme.support.types import Array, Ints, Positions
 
@@ -28,14 +33,20 @@ __all__ = [
     "KINGS",
     "TURN",
     "WHITE",
+    "action_masks",
+    "actions",
     "can_capture",
     "can_move",
     "count_moves",
     "features",
+    "from_grid",
+    "from_planes",
     "from_squares",
+    "grid",
     "line",
     "mirror",
     "pack",
+    "planes",
     "signs",
     "squares",
     "successors",
@@ -86,10 +97,50 @@ def from_squares(contents: Ints, turns: Ints) -> Positions:
     return np.stack([*sets, turns], axis=1).astype(np.uint32)
 
 
+def from_planes(planes: ArrayLike, turns: ArrayLike, rules: Rules) -> Positions:
+    """The inverse of `planes`, given the side to move of each row: 0 for Black, 1 for White."""
+    planes, turns = np.asarray(planes), np.asarray(turns)
+    if planes.shape[1:] != (4, rules.squares) or turns.shape != planes.shape[:1]:
+        raise ValueError(
+            f"planes must have the shape (n, 4, {rules.squares}) and turns (n,), "
+            f"not {planes.shape} and {turns.shape}"
+        )
+    if not (np.isin(planes, (0, 1)).all() and np.isin(turns, (0, 1)).all()):
+        raise ValueError("planes and turns must hold only 0 and 1")
+    if (planes.sum(axis=1) > 1).any():
+        raise ValueError("a square is in more than one plane")
+    seen = from_squares(np.array([1, -1, 2, -2]) @ planes.astype(int), np.zeros(len(turns), int))
+    return np.where(turns[:, None], mirror(seen, rules), seen)
+
+
+def grid(per_square: ArrayLike, rules: Rules) -> Array:
+    """(..., squares) as (..., size, size), for a convolution. Square 1 is in row 0, and the light
+    squares are 0."""
+    per_square = np.asarray(per_square)
+    if per_square.shape[-1:] != (rules.squares,):
+        raise ValueError(f"expected the shape (..., {rules.squares}), not {per_square.shape}")
+    spread = np.zeros((*per_square.shape[:-1], rules.size, rules.size), per_square.dtype)
+    spread[..., *coordinates(rules)] = per_square
+    return spread
+
+
+def from_grid(spread: ArrayLike, rules: Rules) -> Array:
+    """The inverse of `grid`."""
+    spread = np.asarray(spread)
+    if spread.shape[-2:] != (rules.size, rules.size):
+        raise ValueError(
+            f"expected the shape (..., {rules.size}, {rules.size}), not {spread.shape}"
+        )
+    return spread[..., *coordinates(rules)]
+
+
+@cache
 def coordinates(rules: Rules) -> tuple[Ints, Ints]:
     """The row and column of each square, with Black's back row as row 0."""
     rows, places = np.divmod(np.arange(rules.squares), rules.size // 2)
-    return rows, 2 * places + 1 - rows % 2
+    columns = 2 * places + 1 - rows % 2
+    rows.flags.writeable = columns.flags.writeable = False
+    return rows, columns
 
 
 def piece_counts(positions: Positions) -> Ints:

@@ -1,26 +1,14 @@
-"""Many games stepped at once, on NumPy arrays.
+"""Many games stepped at once, on NumPy arrays."""
 
-Everything is from the mover's side: for White the board is turned round, so that its square k is
-the real square (squares + 1 - k).
-
-An observation has four planes of 0 and 1, with one column for each square: the mover's men, its
-opponent's men, the mover's kings and its opponent's kings.
-
-There are 8 * squares actions. A move's action is 4 * (k - 1) + d, for its square k and the
-direction d of its first step: 0 and 1 lead forward, to the lower and the higher square; 2 and 3 are
-their opposites. Where captures share their first hop, all but the first of them take the next free
-numbers from 4 * squares up.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+import copy
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kingme import _core, batch
-from kingme._core import Board, Move, Rules
+from kingme._core import Board, Rules
+from kingme.rl import episodes
 from kingme.support import checks
 from kingme.support.types import Floats, Ints, Mask
 
@@ -40,36 +28,42 @@ class VectorEnv:
     def __init__(self, games: int, rules: Rules | None = None) -> None:
         checks.whole("games", games, 1, 1_000_000)
         self.games, self.rules = games, rules or Rules()
-        self.actions = 8 * self.rules.squares
+        self.actions = _core.action_count(self.rules)
         self.reset()
 
-    def reset(self) -> Observation:
-        starts = batch.pack(Board(rules=self.rules)).repeat(self.games, axis=0)
-        self._core = _core.Games(starts, self.rules)
+    def reset(self, options: episodes.Options = None) -> Observation:
+        """The option "fen" is one start for every game, or a list with one for each.
+
+        A game that ends goes back to its own start.
+        """
+        given = episodes.fen_option(options)
+        fens = [given] if given is None or isinstance(given, str) else list(given)
+        if len(fens) not in (1, self.games):
+            raise ValueError(f"give one FEN, or one for each of the {self.games} games")
+        starts = batch.pack([episodes.start(fen, self.rules) for fen in fens])
+        self._core = _core.Games(starts.repeat(self.games // len(fens), axis=0), self.rules)
         return Observation(*self._core.observations())
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Floats, Mask]:
         """Returns the observation, the reward of the side that moved, and which games ended.
 
-        The reward is 1 for a winning move and otherwise 0. An illegal action changes no game.
+        The reward is 1 for a win, and 0 for a draw or a game that goes on.
+        An illegal action changes no game.
         """
         numbers = np.asarray(actions)
         if numbers.dtype.kind not in "iu":
             raise TypeError(f"actions must be whole numbers, not {numbers.dtype}")
-        rewards, ended = self._core.step(numbers.astype(np.int64, copy=False), restart=True)
+        rewards, ended = self._core.step(numbers.astype(np.int64, copy=False))
         return Observation(*self._core.observations()), rewards, ended
 
     def board(self, game: int) -> Board:
         checks.whole("game", game, 0, self.games - 1)
         return self._core.board(game)
 
+    @property
+    def info(self) -> dict[int, dict[str, Any]]:
+        """For each game that the last step ended, by its number: how it ended."""
+        return {game: episodes.ending(board) for game, board in self._core.finished().items()}
 
-@dataclass(frozen=True)
-class Agent:
-    """Lets `act(planes, action_mask) -> action`, for one board, be validated or play a match."""
-
-    act: Callable[[Ints, Ints], int]
-
-    def choose(self, board: Board) -> Move:
-        planes, masks, _ = _core.Games(batch.pack(board), board.rules).observations()
-        return _core.move_of_action(board, int(self.act(planes[0], masks[0])))
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
