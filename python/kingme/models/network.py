@@ -1,8 +1,9 @@
 """A small neural network. The core runs it in integers, and this is the form that is trained."""
 
 import itertools
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import override
+from typing import Self, override
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,12 +13,14 @@ from kingme._core import NETWORK_HEADS, NETWORK_WIDTHS, PIECES_PER_HEAD, Rules
 from kingme.models.features import Rows, pick
 from kingme.models.model import Model
 from kingme.outcome import WIN
+from kingme.support import checks
 from kingme.support.types import Array, Floats, Ints, Positions
 
 # A layer is a matrix with a row for each input, and a last row of biases.
 _SHAPES = [(inputs + 1, outputs) for inputs, outputs in itertools.pairwise(NETWORK_WIDTHS)]
 _SIZES = [rows * columns for rows, columns in _SHAPES]
 FIRST_SIZE, HEAD_SIZE = _SIZES[0], sum(_SIZES[1:])
+_SUM_LIMIT = 32  # past this, the core's 16-bit sums wrap round
 
 
 def layers_of(weights: Floats) -> list[Floats]:
@@ -28,6 +31,34 @@ def layers_of(weights: Floats) -> list[Floats]:
         heads[:, end - size : end].reshape(-1, *shape)
         for end, size, shape in zip(ends, _SIZES[1:], _SHAPES[1:], strict=True)
     ]
+
+
+def _named_parts(weights: Floats, rules: Rules) -> Iterator[tuple[str, Floats]]:
+    """Views of the weights under PyTorch's names, each matrix with a row for each output.
+
+    The first has an axis for the planes and one for the squares, without those that a small board
+    lacks.
+    """
+    (first,), *later = layers_of(weights)
+    yield "first.weight", first[:-1].T.reshape(first.shape[1], 4, -1)[..., : rules.squares]
+    yield "first.bias", first[-1]
+    for head in range(NETWORK_HEADS):
+        for depth, layer in enumerate(later):
+            yield f"heads.{head}.{depth}.weight", layer[head, :-1].T
+            yield f"heads.{head}.{depth}.bias", layer[head, -1]
+
+
+def _flat(part: Floats) -> Floats:
+    return part.reshape(len(part), -1) if part.ndim > 2 else part
+
+
+def _largest_sum(weight: Floats, bias: Floats, pieces: int) -> float:
+    """A bound on the size of the first layer's sums, with up to `pieces` pieces a side."""
+    reaches = []
+    for sign in (1, -1):
+        best = np.maximum(sign * weight[:, :2], sign * weight[:, 2:]).clip(0)  # a man or a king
+        reaches.append((sign * bias + np.sort(best)[..., -pieces:].sum(axis=(1, 2))).max())
+    return float(max(reaches))
 
 
 class Pass:
@@ -112,6 +143,36 @@ class Network(Model):
                 layer[:] = random.normal(0, 0.7 * layer.shape[1] ** -0.5, layer.shape[1:])
                 layer[:, -1] = 0.2 if layer.shape[2] > 1 else 0
         super().__init__(rules, size, weights)
+
+    @classmethod
+    def from_arrays(cls, rules: Rules, arrays: Mapping[str, ArrayLike]) -> Self:
+        """The inverse of `to_arrays`. It takes the `state_dict()` of a module on the CPU."""
+        checks.instance("arrays", arrays, Mapping)
+        weights = np.zeros(FIRST_SIZE + NETWORK_HEADS * HEAD_SIZE)
+        parts = dict(_named_parts(weights, rules))
+        for name in arrays:
+            if name not in parts:
+                raise ValueError(f"the network has no array named {name!r}")
+        for name, part in parts.items():
+            if name not in arrays:
+                raise ValueError(f"the array {name!r} is missing")
+            array, shape = np.asarray(arrays[name]), _flat(part).shape
+            if array.shape != shape:
+                raise ValueError(f"{name} must have the shape {shape}, not {array.shape}")
+            part[:] = array.reshape(part.shape)
+        network = cls(rules, weights)
+        pieces = rules.rows * rules.size // 2
+        reach = _largest_sum(parts["first.weight"], parts["first.bias"], pieces)
+        if reach >= _SUM_LIMIT:
+            raise ValueError(
+                f"a sum in the first layer could reach {reach:.3g}, and the search holds only "
+                f"those below {_SUM_LIMIT}: train with weight decay, or clip that layer's weights"
+            )
+        return network
+
+    def to_arrays(self) -> dict[str, Floats]:
+        """Copies of the weights, named and shaped as in PyTorch: see docs/rl.md."""
+        return {name: _flat(part).copy() for name, part in _named_parts(self.weights, self.rules)}
 
     @override
     def encode(self, positions: Positions) -> Planes:
