@@ -128,6 +128,22 @@ def pettingzoo_plies(games: int = 300) -> int:
     return plies
 
 
+def gymnasium_steps(games: int = 1000) -> int:
+    """A step holds the opponent's reply too, and the peer's is one hop, which is in its favour."""
+    import gymnasium
+
+    game = gymnasium.make("kingme.rl.gymnasium:Checkers-v0")
+    choose, steps = random.Random(0).choice, 0
+    game.reset(seed=0)
+    for _ in range(games):
+        game.reset()
+        over = False
+        while not over:
+            over = game.step(choose(game.action_masks().nonzero()[0].tolist()))[2]
+            steps += 1
+    return steps
+
+
 def rl_environment_plies(games: int = 100) -> int:
     from open_spiel.python.rl_environment import Environment
 
@@ -250,6 +266,12 @@ def main(dctl: str | None, cake: str | None, pdn: str | None) -> None:
         "The PettingZoo environment",
         "plies",
         pettingzoo_plies,
+        {"rl_environment": rl_environment_plies},
+    )
+    compare(
+        "The Gymnasium environment",
+        "steps",
+        gymnasium_steps,
         {"rl_environment": rl_environment_plies},
     )
     compare_reading(pdn)

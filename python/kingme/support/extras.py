@@ -7,10 +7,12 @@ _EXTRAS = {
     "scipy": "study",
     "sklearn": "study",
     "matplotlib": "study",
+    "gymnasium": "rl",
     "pettingzoo": "rl",
+    "pyspiel": "rl",
     "distributed": "dask",
 }
-_NO_BUILD_FOR_3_15 = ("pettingzoo",)
+_NO_BUILD_FOR_3_15 = ("pettingzoo", "pyspiel")
 
 
 class MissingExtraError(ImportError):
