@@ -149,6 +149,9 @@ class TreeFit(_Fit):
 
     leaves: int = 32
     """The most rules."""
+    least_share: ClassVar[float] = 1 / 750
+    """Of the examples, for one rule. A rule for a few boards holds the luck of one game, and the
+    player then steers for it."""
 
     @override
     def __post_init__(self) -> None:
@@ -163,7 +166,10 @@ class TreeFit(_Fit):
         if not isinstance(features, Questions):
             raise ValueError("a tree is grown for the rules model alone")
         learner = DecisionTreeRegressor(
-            max_depth=MAX_LEVELS, max_leaf_nodes=self.leaves, random_state=0
+            max_depth=MAX_LEVELS,
+            max_leaf_nodes=self.leaves,
+            min_samples_leaf=self.least_share,
+            random_state=0,
         )
         tree = learner.fit(features.matrix, targets).tree_
         weights = np.zeros_like(weights)

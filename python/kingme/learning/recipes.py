@@ -84,8 +84,19 @@ def polynomial(rules: Rules) -> Settings:
 
 
 def decision_rules(rules: Rules) -> Settings:
+    """A tree knows nothing of boards unlike its examples, and is grown only once a round."""
+    small = rules.size == 4
+    # Games from the opening end lopsided, and would leave no rules for close endings.
+    with_endings = Mixture(((0.5, RandomOpenings(0, 10)), (0.5, RandomBoards(most=4, gap=1))))
     return polynomial(rules).replace(
-        recipe="rules", model="rules", generalizer=TreeFit(), first_round_games=20, round_games=500
+        recipe="rules",
+        model="rules",
+        experiment_generator=_usual_starts(rules) if small else with_endings,
+        # The successor's value would carry a result back by only one ply in each round.
+        critic=TemporalDifference(lam=0.9, discount=0.98),
+        generalizer=TreeFit(leaves=32 if small else 64),
+        first_round_games=20,
+        round_games=500,
     )
 
 
