@@ -21,6 +21,7 @@ def test_a_grid_over_seeds(tmp_path, solution):
         kingme.train(SMALL, model="rules", games=400, seed=1).evaluator, solution
     )
     assert [float(row["optimal_rate"]) for row in last] == [alone.optimal_rate]
+    assert [float(row["value_lost"]) for row in last] == [alone.value_lost]
     report = (tmp_path / "report.html").read_text()
     assert "data:image/png" in report
     assert "http:" not in report
@@ -32,6 +33,19 @@ def test_a_grid_over_seeds(tmp_path, solution):
     again = kingme.study(grid, seeds=2, games=400, output=tmp_path, resume=True)
     assert again.rows[:10] == study.rows[:10]  # with the same seconds, so they were not run again
     assert [row["rmse"] for row in again.rows] == [row["rmse"] for row in study.rows]
+
+
+def test_finished_runs_without_the_value_lost_resume(tmp_path, monkeypatch):
+    settings = {"grid": {"rate": [0.1, 1]}, "seeds": 1, "games": 40, "output": tmp_path}
+    with monkeypatch.context() as patch:
+        patch.setattr("kingme.studies.runner.MARKS", ("optimal_rate", "rmse"))
+        kingme.study(**settings)
+    journal = tmp_path / "finished.jsonl"
+    journal.write_bytes(journal.read_bytes().splitlines(keepends=True)[0])
+    header, old, new, _ = kingme.study(**settings, resume=True).table()
+    column = header.index("value lost a move")
+    assert old[column] == "-"
+    assert float(new[column]) > 0
 
 
 def test_names_stay_text(tmp_path):

@@ -9,6 +9,8 @@ from operator import itemgetter
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, override
 
+import numpy as np
+
 from kingme._core import Rules
 from kingme.learning.names import ROLES
 from kingme.learning.settings import Settings
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 type Row = dict[str, Any]
+
+MARKS = ("optimal_rate", "rmse", "value_lost")
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,10 @@ class Study:
         summary = []
         for label, runs in self.branches().items():
             row: Row = {"branch": label, "recipe": self.settings[label].recipe, "seeds": len(runs)}
-            for name in ("games", "examples", "seconds", "optimal_rate", "rmse"):
-                finals = [run[-1][name] for run in runs]
-                row |= {name: fmean(finals), f"{name}_range": (min(finals), max(finals))}
+            for name in ("games", "examples", "seconds", *MARKS):
+                finals = np.array([run[-1][name] for run in runs])
+                extremes = finals.min().item(), finals.max().item()  # NaN if any seed's is
+                row |= {name: fmean(finals), f"{name}_range": extremes}
             summary.append(row)
         return summary
 
@@ -59,7 +64,8 @@ class Study:
                 row["branch"],
                 row["recipe"],
                 "{:.1%} ({:.1%} to {:.1%})".format(row["optimal_rate"], *row["optimal_rate_range"]),
-                "-" if math.isnan(row["rmse"]) else f"{row['rmse']:.1f}",
+                _number(row["value_lost"], 2),
+                _number(row["rmse"], 1),
                 f"{row['examples']:,.0f}",
                 f"{row['seconds']:.1f}",
             ]
@@ -69,15 +75,13 @@ class Study:
             "zero evaluator",
             "",
             f"{self.zero.optimal_rate:.1%}",
-            f"{self.zero.rmse:.1f}",
+            _number(self.zero.value_lost, 2),
+            _number(self.zero.rmse, 1),
             "",
             "",
         ]
-        return [
-            ["branch", "recipe", "optimal moves (range)", "RMSE", "examples", "seconds"],
-            *rows,
-            zero,
-        ]
+        marks = ["optimal moves (range)", "value lost a move", "RMSE"]
+        return [["branch", "recipe", *marks, "examples", "seconds"], *rows, zero]
 
     @override
     def __str__(self) -> str:
@@ -118,6 +122,10 @@ class Study:
         from kingme.studies.figure import write_report
 
         write_report(path, self)
+
+
+def _number(value: float, places: int) -> str:
+    return "-" if math.isnan(value) else f"{value:.{places}f}"
 
 
 def _for_spreadsheets(value: Any) -> Any:

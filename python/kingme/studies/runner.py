@@ -1,6 +1,7 @@
 """`kingme.study`."""
 
 import copy
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +17,7 @@ from kingme.models.model import Model
 from kingme.solver.entry import ground_truth
 from kingme.solver.solution import Solution
 from kingme.studies import grids
-from kingme.studies.result import Row, Study
+from kingme.studies.result import MARKS, Row, Study
 from kingme.support import checks, cluster, extras, stops
 from kingme.support.files import try_folder
 from kingme.support.folder import claim
@@ -58,9 +59,7 @@ class _Trial:
         for games, model in run.snapshots.items():
             score = self.exam.mark(Examinee(model, model.rules, 1)).score()
             spent = {name: getattr(points.get(games), name, 0) for name in ("examples", "seconds")}
-            rows.append(
-                {"games": games, **spent, "optimal_rate": score.optimal_rate, "rmse": score.rmse}
-            )
+            rows.append({"games": games, **spent, **{name: getattr(score, name) for name in MARKS}})
         return rows
 
 
@@ -148,6 +147,7 @@ def study(
                 **{name: grids.cell(named[label].get(name)) for name in columns},
                 "seed": seed,
                 **row,
+                "value_lost": row.get("value_lost", math.nan),  # older folders lack it
             }
             for (label, seed), curve in zip(trials, curves, strict=True)
             if label not in refused
