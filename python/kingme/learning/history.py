@@ -17,7 +17,8 @@ MAX_POINTS = 100
 # Most is learned early, so the curve has points at each growth by half, and then even ones.
 _EVEN_POINTS, _GROWTH = 80, 1.5
 _ERROR_SAMPLE = 2000
-_SNAPSHOTS_AT = (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.5, 0.75)
+# The first mark is for the first round, however long the run.
+_SNAPSHOTS_AT = (1e-12, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.5, 0.75)
 _LARGE_SNAPSHOTS_AT, _LARGE_BYTES = (0.04, 0.16, 0.5), 4 << 20
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 GREEN, RED, GREY = "#2f7d55", "#c0392b", "#888888"
+_DASHES = ("-", "--", ":", "-.")
 
 
 def new_figure(width: float, height: float) -> Figure:
@@ -25,6 +26,11 @@ def new_figure(width: float, height: float) -> Figure:
 def plain(text: str) -> str:
     """Users' names are not mathematics."""
     return text.replace("$", r"\$")
+
+
+def line_style(number: int) -> dict[str, Any]:
+    """Tells forty lines apart."""
+    return {"color": f"C{number % 10}", "linestyle": _DASHES[number // 10 % 4]}
 
 
 def band(axes: Axes, x: Any, middle: Any, low: Any, high: Any, **style: Any) -> None:

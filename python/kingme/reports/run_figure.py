@@ -1,96 +1,99 @@
 """The picture and the page of one training run."""
 
+import itertools
+import math
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kingme.learning.history import Record
+from kingme.models.custom import Custom
 from kingme.models.model import Model
 from kingme.models.tree import DecisionRules
-from kingme.reports import page
-from kingme.reports.drawing import GREEN, GREY, RED, band, draw_mistake, new_figure, plain
+from kingme.reports import page, run_curves
+from kingme.reports.drawing import GREEN, GREY, RED, draw_mistake, new_figure, plain
 from kingme.solver.entry import ground_truth
 from kingme.solver.solution import Solution
 from kingme.support.types import PathLike
 from kingme.validation.examinee import Examinee
-from kingme.validation.grading import Exam, Score
+from kingme.validation.grading import Exam
+from kingme.validation.report import Report
 from kingme.validation.validator import validate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_MOST_WEIGHTS = 16
+type Panel = Callable[[Axes], None]
+
+_COLUMNS, _MOST_MONITOR_PANELS = 3, 6
 
 
 def run_figure(run: Record, solution: Solution | None) -> Figure:
-    model = run.evaluator
+    model, size = run.evaluator, run.evaluator.rules.size
     solution = ground_truth(model.rules) if solution is None else solution
-    report, exam, snapshots = validate(model, solution), Exam.of(solution), run.snapshots
-    scores = [exam.mark(Examinee(m, model.rules, 1)).score() for m in snapshots.values()]
+    report, exam = validate(model, solution), Exam.of(solution)
+    panels = [*_performance(run, report, exam), *_course(run), *_outcome(run, exam)]
+    rows = math.ceil(len(panels) / _COLUMNS) + bool(report.mistakes)
 
-    figure = new_figure(12, 10.5)
-    figure.suptitle(
-        f"{model.kind} on {model.rules.size}x{model.rules.size}, after {max(snapshots):,} games",
-        size=14,
-    )
-    top, middle, bottom = figure.subplots(3, 3)
+    figure = new_figure(12, 3.3 * rows + 0.4)
+    title = f"{model.kind} on {size}x{size}, after {max(run.snapshots):,} games"
+    figure.suptitle(title if report.mistakes else f"{title}: no mistakes", size=14)
+    grid = figure.add_gridspec(rows, _COLUMNS)
+    for place, draw in enumerate(panels):
+        draw(axes := figure.add_subplot(grid[place]))
+        axes.spines[["top", "right"]].set_visible(False)
+    for column, mistake in enumerate(report.mistakes[:_COLUMNS]):
+        draw_mistake(axes := figure.add_subplot(grid[-1, column]), mistake)
+        axes.set_axis_off()
+    return figure
+
+
+def _performance(run: Record, report: Report, exam: Exam) -> list[Panel]:
+    marked = {n: exam.mark(Examinee(m, m.rules, 1)).score() for n, m in run.snapshots.items()}
     baselines = {
         "zero evaluator": (report.zero, GREY),
         "least-squares fit of V": (report.best_fit, RED),
     }
-    _curve(
-        top[0],
-        list(snapshots),
-        scores,
-        baselines,
-        "optimal_rate",
-        100,
-        "Optimal moves at depth 1 (%)",
-    )
-    _curve(top[1], list(snapshots), scores, baselines, "rmse", 1, "RMSE against exact values")
-    top[2].plot([p.games for p in run.history], [p.error for p in run.history], color=GREEN)
-    top[2].set(title="Training error, V_train - V'", xlabel="games", ylim=(0, None))
-    top[2].spines[["top", "right"]].set_visible(False)
-    _weights(middle[0], model)
-    _against_exact(middle[1], exam, next(iter(snapshots.values())), "Before training")
-    _against_exact(middle[2], exam, model, "After training")
-    for axes, mistake in zip(bottom, report.mistakes, strict=False):
-        draw_mistake(axes, mistake)
-    for axes in bottom:
-        axes.set_axis_off()
-    if not report.mistakes:
-        bottom[1].set_title("No mistakes")
-    return figure
+    curve = partial(run_curves.scores, marked=marked, baselines=baselines)
+    return [
+        partial(curve, figure="optimal_rate", scale=100, title="Optimal moves at depth 1 (%)"),
+        partial(curve, figure="rmse", scale=1, title="RMSE against exact values"),
+        partial(run_curves.games_won, run=run),
+    ]
 
 
-def _curve(
-    axes: Axes,
-    games: list[int],
-    scores: list[Score],
-    baselines: dict[str, tuple[Score | None, str]],
-    figure: str,
-    scale: float,
-    title: str,
-) -> None:
-    middle = [scale * getattr(score, figure) for score in scores]
-    if scores[0].rmse_interval:
-        low, high = scale * np.array([getattr(score, f"{figure}_interval") for score in scores]).T
-        band(axes, games, middle, low, high, color=GREEN, label="learned, with its 95% interval")
-    else:  # every position was marked
-        axes.plot(games, middle, marker=".", color=GREEN, label="learned")
-    axes.spines[["top", "right"]].set_visible(False)
-    for label, (score, colour) in baselines.items():
-        if score:
-            axes.axhline(scale * getattr(score, figure), color=colour, linestyle="--", label=label)
-    axes.set(title=title, xlabel="games")
-    axes.locator_params("x", nbins=5)
-    axes.legend(fontsize=8)
+def _course(run: Record) -> list[Panel]:
+    """A run that diverged in its first round has steps, and no history."""
+    panels: list[Panel] = []
+    if run.steps:
+        panels.append(partial(run_curves.weights_by_step, steps=run.steps))
+    if run.history:
+        if not isinstance(run.evaluator, Custom | DecisionRules):
+            panels.append(partial(run_curves.weights_by_game, run=run))
+        panels.append(partial(run_curves.training_error, history=run.history))
+    names = list(dict.fromkeys(name for point in run.history for name in point.metrics))
+    together = max(math.ceil(len(names) / _MOST_MONITOR_PANELS), 1)
+    return panels + [
+        partial(run_curves.monitored, history=run.history, names=some)
+        for some in itertools.batched(names, together, strict=False)
+    ]
+
+
+def _outcome(run: Record, exam: Exam) -> list[Panel]:
+    model, values = run.evaluator, partial(_against_exact, exam=exam)
+    before = partial(values, model=next(iter(run.snapshots.values())), title="Before training")
+    if not run.history:
+        return [before]
+    panels: list[Panel] = [before, partial(values, model=model, title="After training")]
+    return panels if isinstance(model, Custom) else [partial(_weights, model=model), *panels]
 
 
 def _weights(axes: Axes, model: Model) -> None:
     if named := model.named_weights:
-        largest = sorted(named, key=lambda name: -abs(named[name]))[:_MOST_WEIGHTS]
+        largest = sorted(named, key=lambda name: -abs(named[name]))[: run_curves.MOST_WEIGHTS]
         shown = {plain(name): weight for name, weight in named.items() if name in largest}
         axes.barh(
             list(shown),
@@ -99,7 +102,7 @@ def _weights(axes: Axes, model: Model) -> None:
         )
         axes.invert_yaxis()
         axes.tick_params(labelsize=8)
-        axes.set_title("Weights" if len(shown) == len(named) else "The largest weights")
+        axes.set_title("Final weights" if len(shown) == len(named) else "The largest weights")
     else:
         numbers = (
             model.leaf_values
@@ -112,7 +115,6 @@ def _weights(axes: Axes, model: Model) -> None:
             if isinstance(model, DecisionRules)
             else f"{len(numbers):,} weights in use"
         )
-    axes.spines[["top", "right"]].set_visible(False)
 
 
 def _against_exact(axes: Axes, exam: Exam, model: Model, title: str) -> None:
@@ -125,13 +127,16 @@ def _against_exact(axes: Axes, exam: Exam, model: Model, title: str) -> None:
     axes.set(
         title=title, xlabel="exact value", ylabel=label, xticks=[-100, 0, 100], ylim=(-reach, reach)
     )
-    axes.spines[["top", "right"]].set_visible(False)
 
 
 def write_report(path: PathLike, run: Record, solution: Solution | None, text: str) -> None:
     parts = [
         page.picture(run_figure(run, solution), "Learning curves, weights, values and mistakes"),
         page.element("pre", text),
+    ]
+    if (steps := str(run.steps)) not in text:
+        parts += [page.element("h2", "The last updates"), page.element("pre", steps)]
+    parts += [
         page.element("h2", "Settings"),
         page.table(["Setting", "Value"], run.settings.as_text().items()),
     ]

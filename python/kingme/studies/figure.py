@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from kingme.reports import page
-from kingme.reports.drawing import GREY, band, new_figure, plain
+from kingme.reports.drawing import GREY, band, line_style, new_figure, plain
 from kingme.support.types import PathLike
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ _PANELS = {
     "optimal_rate": ("Optimal moves at depth 1 (%)", 100),
     "rmse": ("RMSE against exact values", 1),
 }
-_LINE_STYLES = ("-", "--", ":", "-.")
 
 
 def study_figure(study: Study) -> Figure:
@@ -32,7 +31,6 @@ def study_figure(study: Study) -> Figure:
             curves = scale * np.array(
                 [np.interp(x, [r["examples"] for r in run], [r[name] for r in run]) for run in runs]
             )
-            style = {"color": f"C{number % 10}", "linestyle": _LINE_STYLES[number // 10 % 4]}
             band(
                 axes,
                 x,
@@ -40,7 +38,7 @@ def study_figure(study: Study) -> Figure:
                 curves.min(axis=0),
                 curves.max(axis=0),
                 label=plain(label),
-                **style,
+                **line_style(number),
             )
         axes.axhline(
             scale * getattr(study.zero, name),

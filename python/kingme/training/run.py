@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 class Run(Record):
     def plot(self, solution: Solution | None = None) -> Figure:
-        """Learning curves, weights, learned against exact values, and the worst mistakes.
+        """Learning curves, games won, weights, what a monitor returned, and the worst mistakes.
 
         The default solution is the whole game where that is small, and otherwise small tables.
         """
