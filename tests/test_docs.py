@@ -40,10 +40,12 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     assert "kingme" in names
 
 
-def test_the_notebook_is_the_tutorial():
-    cells = json.loads((ROOT / "examples" / "tutorial.ipynb").read_text(encoding="utf-8"))["cells"]
-    code = ["".join(cell["source"]) + "\n" for cell in cells if cell["cell_type"] == "code"]
-    assert code == blocks(ROOT / "docs" / "tutorial.md")
+@pytest.mark.parametrize("name", ["tutorial", "lab"])
+def test_the_notebook_is_its_page(name):
+    cells = json.loads((ROOT / "examples" / f"{name}.ipynb").read_text(encoding="utf-8"))["cells"]
+    forms = {"code": "```python\n{}\n```", "markdown": "{}"}
+    text = "\n\n".join(forms[cell["cell_type"]].format("".join(cell["source"])) for cell in cells)
+    assert text + "\n" == (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
