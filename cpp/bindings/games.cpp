@@ -31,9 +31,9 @@ KINGME_INLINE void write_planes(const Position& position, const Rules& rules, st
     }
 }
 
-// `mask` must be all zeros.
+// Black must be to move, and `mask` must be all zeros.
 KINGME_INLINE void write_mask(const Position& position, const Rules& rules, std::int8_t* mask) {
-    for_each_action(position.for_mover(rules), rules,
+    for_each_action(position, rules,
                     [&](int action, Move) KINGME_INLINE_LAMBDA { mask[action] = 1; });
 }
 
@@ -43,7 +43,7 @@ py::tuple observe(const Game& game) {
     Array<std::int8_t> mask(action_count(rules));
     std::memset(mask.mutable_data(), 0, mask.nbytes());
     write_planes(game.position(), rules, planes.mutable_data());
-    write_mask(game.position(), rules, mask.mutable_data());
+    write_mask(game.position().for_mover(rules), rules, mask.mutable_data());
     return py::make_tuple(planes, mask);
 }
 
@@ -62,7 +62,7 @@ py::array action_masks(const py::object& positions, const Rules& rules) {
                                       [&](const Position& position, std::int8_t* out)
                                           KINGME_INLINE_LAMBDA {
                                               std::memset(out, 0, actions);
-                                              write_mask(position, rules, out);
+                                              write_mask(position.for_mover(rules), rules, out);
                                           });
 }
 
