@@ -175,6 +175,8 @@ class Games : public Exposed {
                   turn = turns.mutable_data()]() KINGME_INLINE_LAMBDA {
             const Rules rules = rules_; // a copy, which the stores below cannot change
             for (py::ssize_t i = 0; i < size(); ++i) {
+                // Each history is a block of its own, so the processor cannot guess the next.
+                prefetch(&games_[std::min(i + 8, size() - 1)].position());
                 const Position& position = games_[i].position();
                 const Position seen = position.for_mover(rules);
                 write_planes(seen, rules, plane + (plane_count * squares * i));
