@@ -19,7 +19,7 @@ import pyspiel  # noqa: E402
 from open_spiel.python.observation import IIGObserverForPublicInfoGame  # noqa: E402
 
 # A parameter cannot be None, so 0 stands for the rows that suit the size.
-_PARAMETERS = rules_as_dict(Rules()) | {"rows": 0}
+_PARAMETERS: dict[str, Any] = rules_as_dict(Rules()) | {"rows": 0}
 _TYPE = pyspiel.GameType(
     short_name="kingme",
     long_name="Checkers (kingme)",
@@ -40,7 +40,7 @@ _TYPE = pyspiel.GameType(
 
 class CheckersGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
-        chosen = _PARAMETERS | (parameters or {})
+        chosen: dict[str, Any] = _PARAMETERS | (parameters or {})
         chosen["rows"] = chosen["rows"] or None
         self.rules = rules = Rules(**chosen)
         # A piece advances at most size - 1 times and is taken once, and each resets the draw count.
