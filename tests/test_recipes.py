@@ -51,7 +51,7 @@ def test_settings_can_be_printed_and_changed():
     settings = kingme.recipe("patterns", MEDIUM)
     changed = copy.replace(settings, rate=0.2, critic="outcome", seconds=3)
     assert (changed.rate, changed.generalizer.rate, settings.rate) == (0.2, 0.2, 0.03)
-    assert (changed.critic, changed.games) == (learning.OutcomeCritic(), None)
+    assert (changed.critic, changed.games) == (learning.OutcomeCritic(0.998, True), None)
     assert "LMS(rate=0.2, steps='adaptive'" in str(changed)
     assert kingme.train(SMALL, generalizer=LMS(rate=0.01), games=5).settings.rate == 0.01
     with pytest.raises(TypeError, match="no setting 'luck'"):
@@ -76,7 +76,7 @@ def test_a_name_means_its_object(model, role, name, module):
     )
     assert named.settings == given.settings
     assert weights(named) == weights(given)
-    others = [other for other in names.ROLES if other != role and name != "treestrap"]
+    others = [other for other in names.ROLES if other not in (role, "performance_system")]
     usual = kingme.recipe(model, MEDIUM)
     assert all(named.settings[other] == usual[other] for other in others)
 

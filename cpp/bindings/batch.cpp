@@ -92,6 +92,37 @@ py::array batch_features(const py::object& given, const Rules& rules) {
     return result;
 }
 
+// One row for each square. NumPy is several times as fast along such long rows as along a board.
+py::array square_rows(const py::object& given, const Rules& rules) {
+    constexpr std::size_t block = 256;
+    const Positions positions(given);
+    const auto rows = positions.rows();
+    const int squares = rules.square_count();
+    Array<std::int8_t> result({py::ssize_t{squares}, positions.size()});
+    std::int8_t* const out = result.mutable_data();
+    for_each_index((rows.size() + block - 1) / block, [&](std::size_t part) KINGME_INLINE_LAMBDA {
+        const std::size_t size = std::min(block, rows.size() - (part * block));
+        std::array<std::uint32_t, block> blacks;
+        std::array<std::uint32_t, block> whites;
+        std::array<std::uint32_t, block> kings;
+        for (std::size_t i = 0; i < size; ++i) {
+            const Packed row = rows[(part * block) + i];
+            unpack(row, rules); // for its checks
+            blacks[i] = row.blacks;
+            whites[i] = row.whites;
+            kings[i] = row.kings;
+        }
+        for (int square = 0; square < squares; ++square) {
+            std::int8_t* const __restrict line = out + (square * rows.size()) + (part * block);
+            for (std::size_t i = 0; i < size; ++i) {
+                const auto piece = ((blacks[i] >> square) & 1) - ((whites[i] >> square) & 1);
+                line[i] = static_cast<std::int8_t>(piece << ((kings[i] >> square) & 1));
+            }
+        }
+    });
+    return result;
+}
+
 py::array random_walks(const py::object& given, const Rules& rules,
                        const Array<std::int64_t>& plies, const Array<std::uint64_t>& seeds) {
     constexpr std::int64_t longest = 1000;
@@ -117,6 +148,7 @@ void bind_batch(py::module_& module) {
     module.def("successors", &successors, "positions"_a, "rules"_a,
                "(children, offsets): position i leads to children[offsets[i]:offsets[i + 1]], in "
                "the order of its legal moves.");
+    module.def("square_rows", &square_rows, "positions"_a, "rules"_a);
     module.def("random_walks", &random_walks, "positions"_a, "rules"_a, "plies"_a, "seeds"_a);
     module.def(
         "count_moves",

@@ -122,13 +122,16 @@ def _with_experience(settings: Settings, rules: Rules, choices: dict[str, Any]) 
         system = teachers.AgainstExpert(expert, exploration=exploration)
         changes = {"performance_system": system, "games": 10_000, "round_games": 500}
     elif is_solution:
-        changes = {"performance_system": teachers.SolverTeacher(source), "critic": "rootstrap"}
+        changes = {
+            "performance_system": teachers.SolverTeacher(source),
+            "critic": critic.TemporalDifference(0.0, 1.0, quiet=False),
+        }
         changes |= {"games": 100_000, "round_games": 2000}
     elif "experiment_generator" in choices:
         raise ValueError("recorded games bring their own starting boards")
     else:
         games = teachers.RecordedGames(source, rules, choices.pop("noise", 0.0))
-        changes = {"performance_system": games, "critic": "outcome"}
+        changes = {"performance_system": games, "critic": critic.OutcomeCritic(1.0, quiet=False)}
         changes |= {"games": 20_000, "round_games": 250}
     if settings.recipe == "textbook":
         changes = {"performance_system": changes["performance_system"]}
@@ -148,6 +151,14 @@ def _fitted_together(settings: Settings, rules: Rules, chosen: dict[str, Any]) -
         follows["symmetric"] = False
     if settings.kind == "custom" or hasattr(system, "state"):
         follows["overlap"] = False
+    needs_results = isinstance(settings.critic, critic.TextbookCritic | critic.OutcomeCritic)
+    is_recipes_play = isinstance(system, SelfPlay) and "performance_system" not in chosen
+    if needs_results and is_recipes_play and "critic" in chosen:
+        follows |= {"patience": SelfPlay.patience, "resign": SelfPlay.resign}
+    is_usual_round = not chosen.keys() & {"round_games", "first_round_games"}
+    if settings.recipe == "linear" and is_usual_round and model.native is None:
+        # Play in Python pays for each ply of a round, whatever its size.
+        follows |= {"first_round_games": 20, "round_games": 1000}
     if settings.show_steps:
         follows |= {"round_games": 1, "overlap": False, "symmetric": False}
         follows |= {"batch": 1} if type(settings.generalizer) is LMS else {}

@@ -8,7 +8,7 @@ import numpy as np
 from kingme import batch
 from kingme.learning.examples import Examples
 from kingme.learning.traces import Traces
-from kingme.models.features import pick
+from kingme.models.features import Picked, pick
 from kingme.models.model import Model
 from kingme.outcome import WIN
 from kingme.support import checks, segments
@@ -16,6 +16,8 @@ from kingme.support.types import Floats, Mask, Positions
 
 SUCCESSORS = ("next", "same-side")
 ENDINGS = ("result", "final-board")
+PLAIN = {"lam": 0.7, "discount": 1.0, "quiet": False}
+"""An argument that is left as None is the recipe's, or else this."""
 
 
 class Critic(Protocol):
@@ -68,11 +70,16 @@ class TextbookCritic:
         return Examples(
             both[: len(boards)],
             results,
-            both[rows],
+            Picked(both, rows),
             weights=model.weights,
             boards=boards,
             successor_boards=successors,
         )
+
+
+def _number(critic: Critic, name: str) -> float:
+    given: float | None = getattr(critic, name)
+    return PLAIN[name] if given is None else given
 
 
 def _look_ahead(own: Floats, carried: Floats) -> Floats:
@@ -85,7 +92,9 @@ def _look_ahead(own: Floats, carried: Floats) -> Floats:
     return own
 
 
-def _fixed(model: Model, boards: Positions, targets: Floats, keep: Mask, quiet: bool) -> Examples:
+def _fixed(
+    model: Model, boards: Positions, targets: Floats, keep: Mask, quiet: bool | None
+) -> Examples:
     if quiet:
         keep = keep & ~batch.can_capture(boards, model.rules)
     boards = pick(boards, keep)
@@ -100,21 +109,22 @@ class TemporalDifference:
     the board that is trained is the end of the best line, which is TD-Leaf.
     """
 
-    lam: float = 0.7
-    discount: float = 1.0
+    lam: float | None = None
+    discount: float | None = None
     """What a value keeps for each ply that it lies ahead. Under 1, a faster win is worth more."""
     on_leaves: bool = False
-    quiet: bool = False
+    quiet: bool | None = None
     """Whether to leave out boards with a capture to make, which the engine never estimates."""
 
     def __post_init__(self) -> None:
-        checks.between("lam", self.lam, 0, 1)
-        checks.between("discount", self.discount, 0, 1)
+        checks.between("lam", _number(self, "lam"), 0, 1)
+        checks.between("discount", _number(self, "discount"), 0, 1)
 
     def examples(self, traces: Traces, model: Model) -> Examples:
-        carried = np.float32(self.lam) * traces.continues()
+        carried = np.float32(_number(self, "lam")) * traces.continues()
         own = (1 - carried) * traces.values.clip(-WIN, WIN)
-        targets = _look_ahead(self.discount * own, self.discount * carried)
+        discount = _number(self, "discount")
+        targets = _look_ahead(discount * own, discount * carried)
         if self.on_leaves:
             return _fixed(model, traces.leaves, targets, traces.leaf_is_estimate, self.quiet)
         return _fixed(model, traces.boards, targets, np.ones(len(targets), bool), self.quiet)
@@ -124,11 +134,11 @@ class TemporalDifference:
 class TreeStrap:
     """Trains the inner nodes of every search too, toward the bounds that it proved for them."""
 
-    discount: float = 1.0
-    quiet: bool = False
+    discount: float | None = None
+    quiet: bool | None = None
 
     def __post_init__(self) -> None:
-        checks.between("discount", self.discount, 0, 1)
+        checks.between("discount", _number(self, "discount"), 0, 1)
 
     def examples(self, traces: Traces, model: Model) -> Examples:
         broken = (
@@ -137,7 +147,8 @@ class TreeStrap:
         return _fixed(
             model,
             np.concatenate([traces.boards, traces.tree_boards]),
-            self.discount * np.concatenate([traces.values, traces.tree_values]).clip(-WIN, WIN),
+            _number(self, "discount")
+            * np.concatenate([traces.values, traces.tree_values]).clip(-WIN, WIN),
             np.concatenate([np.ones(len(traces.boards), bool), broken]),
             self.quiet,
         )
@@ -147,17 +158,17 @@ class TreeStrap:
 class OutcomeCritic:
     """Trains toward the game's result, on the boards after its last exploring move."""
 
-    discount: float = 1.0
-    quiet: bool = False
+    discount: float | None = None
+    quiet: bool | None = None
 
     def __post_init__(self) -> None:
-        checks.between("discount", self.discount, 0, 1)
+        checks.between("discount", _number(self, "discount"), 0, 1)
 
     def examples(self, traces: Traces, model: Model) -> Examples:
         plies = np.arange(len(traces.boards))
         stops = np.flatnonzero(~traces.continues())
         last = stops[stops.searchsorted(plies)]
-        targets = traces.successor_results[last] * self.discount ** (last - plies + 1)
+        targets = traces.successor_results[last] * _number(self, "discount") ** (last - plies + 1)
         return _fixed(model, traces.boards, targets, ~np.isnan(targets), self.quiet)
 
 

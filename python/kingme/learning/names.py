@@ -82,6 +82,6 @@ def arguments(module: Any) -> dict[str, Any]:
 def name_of(role: str, module: Any) -> str:
     """The name of a module's kind, for messages and records."""
     if type(module) is critic.TemporalDifference:
-        return "td-leaf" if module.on_leaves else "td-lambda" if module.lam else "rootstrap"
+        return "td-leaf" if module.on_leaves else "rootstrap" if module.lam == 0 else "td-lambda"
     named = (name for name, make in ROLES[role][1].items() if make is type(module))
     return next(named, type(module).__name__)

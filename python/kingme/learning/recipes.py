@@ -118,7 +118,7 @@ def table(rules: Rules) -> Settings:
         critic=TemporalDifference(lam=0.0),
         generalizer=LMS(rate=1.0, decay=0.9),
         games=100_000,
-        first_round_games=1,
+        first_round_games=250,
         round_games=250,
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 
 @dataclass
 class Schedule:
-    """A round has half as many games as all before it, within the two sizes.
+    """A round has a quarter as many games as all before it, within the two sizes.
 
     Each round has its own random streams, so a run has no random state beyond its seed.
     """
@@ -50,5 +50,5 @@ class Schedule:
     def _next_size(self) -> int:
         if self.started and self.progress() == 1:
             return 0
-        size = min(max(self.started // 2, self.first_round_games), self.round_games)
+        size = min(max(self.started // 4, self.first_round_games), self.round_games)
         return min(size, self.games - self.started) if self.games else size

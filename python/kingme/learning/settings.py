@@ -8,7 +8,7 @@ from typing import Any, override
 from numpy.typing import ArrayLike
 
 from kingme.learning import names
-from kingme.learning.critic import Critic
+from kingme.learning.critic import PLAIN, Critic
 from kingme.learning.experiment_generator import ExperimentGenerator
 from kingme.learning.generalizer import LMS, Generalizer
 from kingme.learning.performance_system import PerformanceSystem, SelfPlay
@@ -103,6 +103,12 @@ class Settings(Mapping[str, Any]):
             role: _changed(role, settings[role], {n: changes[n] for n in offered if n in changes})
             for role, offered in MODULE_ARGUMENTS.items()
         }
+        has = names.arguments(modules["critic"])
+        usual = PLAIN | {n: x for n, x in names.arguments(self.critic).items() if x is not None}
+        if usual["lam"] == 0:  # RootStrap has no blend to hand on
+            usual["lam"] = PLAIN["lam"]
+        unset = {name: usual[name] for name in PLAIN if has.get(name, "") is None}
+        modules["critic"] = _changed("critic", modules["critic"], unset)
         return dataclasses.replace(settings, **modules)
 
     __replace__ = replace

@@ -31,7 +31,7 @@ class Boards:
     @cached_property
     def squares(self) -> Ints:
         """Column k - 1 is square k: 1 and 2 are Black's men and kings, -1 and -2 White's."""
-        contents = batch.squares(self.positions, self.rules)
+        contents = _core.square_rows(self.positions, self.rules).T
         contents.flags.writeable = False  # the next feature reads it too
         return contents
 

@@ -80,6 +80,23 @@ class Dense(Matrix):
 
 
 @dataclass(frozen=True)
+class Picked:
+    """Rows of other features, which are not copied until some of them are wanted."""
+
+    source: Features
+    rows: Ints
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, rows: Rows) -> Any:
+        return self.source[pick(self.rows, rows)]
+
+    def predict(self, weights: Floats) -> Floats:
+        return self.source.predict(weights).take(self.rows)
+
+
+@dataclass(frozen=True)
 class Sparse:
     """Rows that are 0 except in a few columns, where they are all +1 or all -1."""
 

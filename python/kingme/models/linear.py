@@ -3,6 +3,7 @@
 import collections
 import itertools
 from collections.abc import Sequence
+from functools import cached_property
 from typing import override
 
 import numpy as np
@@ -10,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from kingme import _core
 from kingme._core import FEATURE_NAMES, Rules
-from kingme.models.boards import Feature
+from kingme.evaluator import call_checked
+from kingme.models.boards import Boards, Feature
 from kingme.models.featured import Featured
 from kingme.models.features import Dense
 from kingme.support.types import Floats, Positions
@@ -61,10 +63,24 @@ class Linear(Featured):
 
     @override
     def _compile(self) -> _core.Evaluator | None:
-        if not all(isinstance(feature, str) for feature in self.features):
-            return None
-        named = self.named_weights
+        return None if any(map(callable, self.features)) else self._named_part
+
+    @cached_property
+    def _named_part(self) -> _core.Evaluator:
+        weights = zip(("bias", *self.features), self.weights.tolist(), strict=False)
+        named = {feature: weight for feature, weight in weights if isinstance(feature, str)}
         return _core.linear(self.rules, [named.get(x, 0) for x in ("bias", *FEATURE_NAMES)])
+
+    @override
+    def estimates(self, positions: Positions) -> Floats:
+        """The core sums the library's features, which is faster than making a matrix of them."""
+        values = self._named_part.values(positions)
+        if self.native is None:
+            boards = Boards(positions, self.rules)
+            for weight, feature in zip(self.weights[1:], self.features, strict=True):
+                if callable(feature):
+                    values += weight * call_checked("feature", feature, boards)
+        return values
 
     @override
     def _weighted_sum(self) -> tuple[float, float] | None:
@@ -95,6 +111,10 @@ class Polynomial(Linear):
     @override
     def _compile(self) -> None:
         return None
+
+    @override
+    def estimates(self, positions: Positions) -> Floats:
+        return self.encode(positions).predict(self.weights)
 
     @override
     def _weighted_sum(self) -> None:

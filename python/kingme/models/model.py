@@ -147,10 +147,12 @@ class Model(Evaluator):
 
     @override
     def __getstate__(self) -> dict[str, Any]:
+        """Without what was worked out from the weights."""
+        kind = type(self)
         return {
-            name: value
-            for name, value in vars(self).items()
-            if name not in ("native", "_per_thread")
+            n: x
+            for n, x in vars(self).items()
+            if not isinstance(getattr(kind, n, None), cached_property)
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:

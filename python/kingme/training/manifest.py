@@ -58,7 +58,7 @@ def resumed(rules: Rules, given: dict[str, Any], kept: dict[str, Any]) -> Settin
     """A resumed run keeps the defaults that it began with, whatever this version's are."""
     fields = {name: kept[name] for name in _KEPT if name in kept}
     for role in ("critic", "generalizer"):
-        if kept[role] in names.ROLES[role][1]:
+        if kept.get(role) in names.ROLES[role][1]:
             fields[role] = kept[role]
     settings = choices.recipe(rules=rules, **fields | given)
     has = settings.module_arguments()
@@ -71,7 +71,7 @@ def resumed(rules: Rules, given: dict[str, Any], kept: dict[str, Any]) -> Settin
     }
     if arguments.keys() & {"steps", "depth", "nodes"}:  # a change of these resets others
         arguments = {n: x for n, x in has.items() if n not in _SOURCES} | arguments
-    if settings.critic == names.CRITICS["rootstrap"]():  # version 1 records a lam that it ignored
+    if kept.get("critic") == "rootstrap":  # version 1 records a lam that it ignored
         arguments.pop("lam", None)
     return settings.replace(**arguments)
 
