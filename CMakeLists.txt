@@ -8,16 +8,27 @@ find_package(Python 3.14 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cpp)
-pybind11_add_module(_core NO_EXTRAS ${sources})
-target_include_directories(_core PRIVATE cpp)
-target_compile_features(_core PRIVATE cxx_std_20)
-target_compile_definitions(_core PRIVATE $<$<BOOL:${KINGME_BASELINE_ONLY}>:KINGME_BASELINE_ONLY>)
-target_link_libraries(_core PRIVATE Threads::Threads)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS cpp/*.cpp)
+file(GLOB binding_sources CONFIGURE_DEPENDS cpp/bindings/*.cpp)
+list(REMOVE_ITEM core_sources ${binding_sources})
+
+# The core knows nothing of Python.
+add_library(kingme_core STATIC ${core_sources})
+set_target_properties(kingme_core PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                             CXX_VISIBILITY_PRESET hidden)
+target_include_directories(kingme_core PUBLIC cpp)
+target_compile_features(kingme_core PUBLIC cxx_std_20)
+target_compile_definitions(kingme_core PUBLIC $<$<BOOL:${KINGME_BASELINE_ONLY}>:KINGME_BASELINE_ONLY>)
+target_link_libraries(kingme_core PUBLIC Threads::Threads)
 if(NOT MSVC)
   # Without fused multiply-adds, every processor gives the same scores.
-  target_compile_options(_core PRIVATE -Wall -Wextra -ffp-contract=off
-                                       $<$<BOOL:${KINGME_WERROR}>:-Werror>)
+  target_compile_options(kingme_core PUBLIC -Wall -Wextra -ffp-contract=off
+                                            $<$<BOOL:${KINGME_WERROR}>:-Werror>)
 endif()
+
+pybind11_add_module(_core NO_EXTRAS ${binding_sources})
+target_link_libraries(_core PRIVATE kingme_core)
+# Most of the time for a binding goes to pybind11 itself, so they are compiled four at a time.
+set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)
 
 install(TARGETS _core DESTINATION kingme)

@@ -145,7 +145,7 @@ def test_move_texts():
         board.push("2x9")
     with pytest.raises(kingme.IllegalMoveError, match="legal moves are"):
         board.push(Board().legal_moves[0])
-    for text in ("", "2", "2x", "two", "2x33", "2x9 x", "1-" * 20 + "1", "\ud800", "9" * 5000):
+    for text in ("", "2", "2x", "two", "2x33", "2x9 x", "1-" * 40 + "1", "\ud800", "9" * 5000):
         with pytest.raises(kingme.MalformedMoveError):
             board.push(text)
     assert board.fen() == "B:W6,7,14:B2"

@@ -36,7 +36,24 @@ template <class T> std::span<const T> view(const Array<T>& array) {
 // A batch of positions from Python, with its type and shape checked.
 class Positions {
   public:
-    explicit Positions(const py::object& given) {
+    Positions(const py::object& given, const Rules& rules)
+        : array_(checked(given, rules)),
+          rows_(array_.data(), static_cast<std::size_t>(array_.shape(0)), rules.is_wide()) {}
+
+    BatchView rows() const { return rows_; }
+    py::ssize_t size() const { return static_cast<py::ssize_t>(rows_.size()); }
+
+    std::vector<Position> unpacked(const Rules& rules) const {
+        std::vector<Position> positions;
+        positions.reserve(rows_.size());
+        for (std::size_t i = 0; i < rows_.size(); ++i) {
+            positions.push_back(unpack(rows_[i], rules));
+        }
+        return positions;
+    }
+
+  private:
+    static py::array checked(const py::object& given, const Rules& rules) {
         if (!py::isinstance<py::array>(given)) {
             throw py::type_error("positions must be a NumPy array: see kingme.batch.pack");
         }
@@ -45,36 +62,39 @@ class Positions {
             throw py::value_error("positions must have the shape (n, 4), not " +
                                   std::string(py::str(array.attr("shape"))));
         }
-        if (!array.dtype().equal(py::dtype::of<std::uint32_t>())) {
-            throw py::value_error("positions must have the dtype uint32, not " +
-                                  std::string(py::str(array.dtype())));
+        const auto word =
+            rules.is_wide() ? py::dtype::of<std::uint64_t>() : py::dtype::of<std::uint32_t>();
+        if (!array.dtype().equal(word)) {
+            throw py::value_error("positions must have the dtype " + std::string(py::str(word)) +
+                                  ", not " + std::string(py::str(array.dtype())));
         }
-        array_ = array;
-        rows_ = {reinterpret_cast<const Packed*>(array_.data()),
-                 static_cast<std::size_t>(array_.shape(0))};
+        return rules.is_wide() ? py::array(Array<std::uint64_t>(array))
+                               : py::array(Array<std::uint32_t>(array));
     }
 
-    std::span<const Packed> rows() const { return rows_; }
-    py::ssize_t size() const { return static_cast<py::ssize_t>(rows_.size()); }
-
-  private:
-    Array<std::uint32_t> array_;
-    std::span<const Packed> rows_;
+    py::array array_;
+    BatchView rows_;
 };
 
-// Hands the vector's memory to NumPy.
-template <class T> py::array to_array(std::vector<T> items) {
-    auto owned = std::make_unique<std::vector<T>>(std::move(items));
-    const auto size = static_cast<py::ssize_t>(owned->size());
+// Hands a container's memory to NumPy.
+template <class T, class Container>
+py::array hand_over(Container items, const std::vector<py::ssize_t>& shape) {
+    auto owned = std::make_unique<Container>(std::move(items));
     const void* data = owned->data();
     const py::capsule owner(owned.release(),
-                            [](void* vector) { delete static_cast<std::vector<T>*>(vector); });
-    if constexpr (std::is_same_v<T, Packed>) {
-        return Array<std::uint32_t>({size, py::ssize_t{4}}, static_cast<const std::uint32_t*>(data),
-                                    owner);
-    } else {
-        return Array<T>({size}, static_cast<const T*>(data), owner);
-    }
+                            [](void* kept) { delete static_cast<Container*>(kept); });
+    return Array<T>(shape, static_cast<const T*>(data), owner);
+}
+
+template <class T> py::array to_array(std::vector<T> items) {
+    const auto size = static_cast<py::ssize_t>(items.size());
+    return hand_over<T>(std::move(items), {size});
+}
+
+inline py::array to_array(Batch rows) {
+    const std::vector<py::ssize_t> shape = {static_cast<py::ssize_t>(rows.size()), 4};
+    return rows.is_wide() ? hand_over<std::uint64_t>(std::move(rows), shape)
+                          : hand_over<std::uint32_t>(std::move(rows), shape);
 }
 
 template <class T> std::vector<T> to_vector(const Array<T>& array) {
@@ -84,7 +104,7 @@ template <class T> std::vector<T> to_vector(const Array<T>& array) {
 // A Python function from a batch to its values, to be called without the GIL. The GIL must be held
 // where this is copied or destroyed.
 inline auto batch_function(const py::function& function) {
-    return [function](std::vector<Packed> positions) {
+    return [function](Batch positions) {
         const py::gil_scoped_acquire gil;
         return to_vector<double>(function(to_array(std::move(positions))));
     };
@@ -108,7 +128,7 @@ inline constexpr auto bits_as_bytes = [] {
 template <class Eight>
 KINGME_INLINE void write_squares(std::int8_t* out, int squares, const Eight& eight) {
     for (int first = 0; first < squares; first += 8) {
-        const std::uint64_t bytes = eight([&](std::uint32_t set) KINGME_INLINE_LAMBDA {
+        const std::uint64_t bytes = eight([&](std::uint64_t set) KINGME_INLINE_LAMBDA {
             return bits_as_bytes[(set >> first) & 255];
         });
         if (first + 8 <= squares) {
@@ -179,7 +199,7 @@ void for_each_position(const Positions& positions, const Rules& rules, const Vis
 // one dimension.
 template <class T, class Fill>
 Array<T> map_positions(const py::object& given, const Rules& rules, int width, const Fill& fill) {
-    const Positions positions(given);
+    const Positions positions(given, rules);
     Array<T> result =
         width == 0 ? Array<T>(positions.size()) : Array<T>({positions.size(), py::ssize_t{width}});
     T* const out = result.mutable_data();
@@ -188,6 +208,18 @@ Array<T> map_positions(const py::object& given, const Rules& rules, int width, c
                       [&](std::size_t i, const Position& position)
                           KINGME_INLINE_LAMBDA { fill(position, out + (i * stride)); });
     return result;
+}
+
+// A batch with the row make(position) for each position.
+template <class Make>
+py::array map_to_batch(const py::object& given, const Rules& rules, const Make& make) {
+    const Positions positions(given, rules);
+    Batch rows(rules);
+    rows.reserve(positions.rows().size());
+    for_each_position(positions, rules,
+                      [&](std::size_t i, const Position& position)
+                          KINGME_INLINE_LAMBDA { rows.push_back(make(i, position)); });
+    return to_array(std::move(rows));
 }
 
 } // namespace kingme::bindings

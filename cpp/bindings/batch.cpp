@@ -25,15 +25,15 @@ void require_rules(const Game& game, const Rules& rules) {
 
 py::array pack_line(const Game& game, const Rules& rules) {
     require_rules(game, rules);
-    std::vector<Packed> rows;
-    for (const Game::Ply& ply : game.plies()) {
+    Batch rows(rules);
+    for (const Ply& ply : game.plies()) {
         rows.push_back(pack(ply.position, rules));
     }
     return to_array(std::move(rows));
 }
 
 py::array pack_boards(const py::iterable& boards, const Rules& rules) {
-    std::vector<Packed> rows;
+    Batch rows(rules);
     for (const py::handle item : boards) {
         if (!py::isinstance<Game>(item)) {
             throw py::type_error("expected a Board, not " +
@@ -48,15 +48,15 @@ py::array pack_boards(const py::iterable& boards, const Rules& rules) {
 
 std::vector<Game> unpack_boards(const py::object& given, const Rules& rules) {
     std::vector<Game> boards;
-    for_each_position(Positions(given), rules, [&](std::size_t, const Position& position) {
+    for_each_position(Positions(given, rules), rules, [&](std::size_t, const Position& position) {
         boards.emplace_back(rules, position);
     });
     return boards;
 }
 
 py::tuple successors(const py::object& given, const Rules& rules) {
-    const Positions positions(given);
-    std::vector<Packed> children;
+    const Positions positions(given, rules);
+    Batch children(rules);
     children.reserve(8 * positions.rows().size()); // more than the usual number of moves
     std::vector<std::int64_t> offsets(positions.rows().size() + 1);
     for_each_position(positions, rules,
@@ -70,7 +70,15 @@ py::tuple successors(const py::object& given, const Rules& rules) {
 }
 
 py::array batch_features(const py::object& given, const Rules& rules) {
-    const Positions positions(given);
+    if (!rules.is_english()) {
+        return map_positions<std::int8_t>(
+            given, rules, feature_count,
+            [&](const Position& p, std::int8_t* out) KINGME_INLINE_LAMBDA {
+                std::ranges::transform(features<Draughts>(p, rules), out,
+                                       [](int x) { return static_cast<std::int8_t>(x); });
+            });
+    }
+    const Positions positions(given, rules);
     Array<std::int8_t> result({positions.size(), py::ssize_t{feature_count}});
     std::int8_t* const first = result.mutable_data();
     FeatureBlock block;
@@ -93,24 +101,24 @@ py::array batch_features(const py::object& given, const Rules& rules) {
 }
 
 // One row for each square. NumPy is several times as fast along such long rows as along a board.
-py::array square_rows(const py::object& given, const Rules& rules) {
+template <class Word> py::array square_rows(const py::object& given, const Rules& rules) {
     constexpr std::size_t block = 256;
-    const Positions positions(given);
+    const Positions positions(given, rules);
     const auto rows = positions.rows();
     const int squares = rules.square_count();
     Array<std::int8_t> result({py::ssize_t{squares}, positions.size()});
     std::int8_t* const out = result.mutable_data();
     for_each_index((rows.size() + block - 1) / block, [&](std::size_t part) KINGME_INLINE_LAMBDA {
         const std::size_t size = std::min(block, rows.size() - (part * block));
-        std::array<std::uint32_t, block> blacks;
-        std::array<std::uint32_t, block> whites;
-        std::array<std::uint32_t, block> kings;
+        std::array<Word, block> blacks;
+        std::array<Word, block> whites;
+        std::array<Word, block> kings;
         for (std::size_t i = 0; i < size; ++i) {
             const Packed row = rows[(part * block) + i];
             unpack(row, rules); // for its checks
-            blacks[i] = row.blacks;
-            whites[i] = row.whites;
-            kings[i] = row.kings;
+            blacks[i] = static_cast<Word>(row.blacks);
+            whites[i] = static_cast<Word>(row.whites);
+            kings[i] = static_cast<Word>(row.kings);
         }
         for (int square = 0; square < squares; ++square) {
             std::int8_t* const __restrict line = out + (square * rows.size()) + (part * block);
@@ -126,16 +134,14 @@ py::array square_rows(const py::object& given, const Rules& rules) {
 py::array random_walks(const py::object& given, const Rules& rules,
                        const Array<std::int64_t>& plies, const Array<std::uint64_t>& seeds) {
     constexpr std::int64_t longest = 1000;
-    const Positions positions(given);
+    const Positions positions(given, rules);
     if (plies.size() != positions.size() || seeds.size() != positions.size()) {
         throw py::value_error("there must be one length and one seed for each position");
     }
-    std::vector<Packed> ends(positions.rows().size());
-    for_each_position(positions, rules, [&](std::size_t i, const Position& position) {
+    return map_to_batch(given, rules, [&](std::size_t i, const Position& position) {
         const auto length = static_cast<int>(std::clamp<std::int64_t>(plies.data()[i], 0, longest));
-        ends[i] = pack(random_walk(position, rules, length, Random(seeds.data()[i])), rules);
+        return pack(random_walk(position, rules, length, Random(seeds.data()[i])), rules);
     });
-    return to_array(std::move(ends));
 }
 
 } // namespace
@@ -148,7 +154,13 @@ void bind_batch(py::module_& module) {
     module.def("successors", &successors, "positions"_a, "rules"_a,
                "(children, offsets): position i leads to children[offsets[i]:offsets[i + 1]], in "
                "the order of its legal moves.");
-    module.def("square_rows", &square_rows, "positions"_a, "rules"_a);
+    module.def(
+        "square_rows",
+        [](const py::object& positions, const Rules& rules) {
+            return rules.is_wide() ? square_rows<std::uint64_t>(positions, rules)
+                                   : square_rows<std::uint32_t>(positions, rules);
+        },
+        "positions"_a, "rules"_a);
     module.def("random_walks", &random_walks, "positions"_a, "rules"_a, "plies"_a, "seeds"_a);
     module.def(
         "count_moves",
@@ -208,20 +220,18 @@ void bind_batch(py::module_& module) {
     module.def(
         "mirror",
         [](const py::object& positions, const Rules& rules) {
-            return map_positions<std::uint32_t>(
-                positions, rules, 4, [&](const Position& p, std::uint32_t* out) {
-                    const Packed packed = pack(p.mirrored(rules), rules);
-                    std::memcpy(out, &packed, sizeof packed);
-                });
+            return map_to_batch(positions, rules, [&](std::size_t, const Position& p) {
+                return pack(p.mirrored(rules), rules);
+            });
         },
         "positions"_a, "rules"_a);
     module.def(
         "mover_planes",
         [](const py::object& positions, const Rules& rules) {
-            return map_positions<std::uint32_t>(
-                positions, rules, 4,
-                [&](const Position& p, std::uint32_t* out)
-                    KINGME_INLINE_LAMBDA { std::ranges::copy(mover_planes(p, rules), out); });
+            return map_to_batch(positions, rules,
+                                [&](std::size_t, const Position& p) KINGME_INLINE_LAMBDA {
+                                    return std::bit_cast<Packed>(mover_planes(p, rules));
+                                });
         },
         "positions"_a, "rules"_a);
 }

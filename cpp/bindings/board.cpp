@@ -26,21 +26,34 @@ py::object from_package(const char* module, const char* name) {
     return py::module_::import(module).attr(name);
 }
 
+const char* name_of(Side side) { return side == black ? "black" : "white"; }
+
 py::tuple fields_of(const Rules& rules) {
-    return py::make_tuple(rules.size(), rules.rows(), rules.kings(), rules.forced_capture());
+    return py::make_tuple(rules.size(), rules.rows(), rules.kings(), rules.forced_capture(),
+                          rules.variant().name, rules.giveaway());
 }
 
 void bind_rules(const py::module_& module) {
-    py::class_<Rules>(module, "Rules", py::is_final(), "A board size and its rule options.")
-        .def(py::init([](int size, std::optional<int> rows, bool kings, bool forced_capture) {
-                 return Rules(size, rows.value_or((size / 2) - 1), kings, forced_capture);
-             }),
-             "size"_a = 8, "rows"_a = py::none(), "kings"_a.noconvert() = true,
-             "forced_capture"_a.noconvert() = true)
+    py::class_<Rules>(module, "Rules", py::is_final(),
+                      "A variant, a board size and the rule options.")
+        .def(py::init<std::optional<int>, std::optional<int>, bool, bool, std::string_view, bool>(),
+             "size"_a = py::none(), "rows"_a = py::none(), "kings"_a.noconvert() = true,
+             "forced_capture"_a.noconvert() = true, "variant"_a = "english",
+             "giveaway"_a.noconvert() = false)
         .def_property_readonly("size", &Rules::size)
         .def_property_readonly("rows", &Rules::rows)
         .def_property_readonly("kings", &Rules::kings)
         .def_property_readonly("forced_capture", &Rules::forced_capture)
+        .def_property_readonly("variant", [](const Rules& rules) { return rules.variant().name; })
+        .def_property_readonly("giveaway", &Rules::giveaway)
+        .def_property_readonly("first_mover",
+                               [](const Rules& rules) { return name_of(rules.first_mover()); })
+        .def_property_readonly(
+            "mirrored", [](const Rules& rules) { return rules.variant().mirrored; },
+            "Whether square 1 is in the corner.")
+        .def_property_readonly(
+            "quiet_ply_limit", [](const Rules& rules) { return rules.variant().quiet_ply_limit; },
+            "The plies with no capture and no man moved that draw a game.")
         .def_property_readonly("squares", &Rules::square_count)
         .def(
             "__eq__", [](const Rules& a, const Rules& b) { return a == b; }, py::is_operator())
@@ -50,7 +63,11 @@ void bind_rules(const py::module_& module) {
                  return py::make_tuple(py::type::of<Rules>(), fields_of(rules));
              })
         .def("__repr__", [](const Rules& rules) {
-            return py::str("Rules(size={}, rows={}, kings={}, forced_capture={})")
+            const std::string variant =
+                rules.variant().name == variants[0].name ? "" : ", variant={4!r}";
+            const std::string giveaway = rules.giveaway() ? ", giveaway=True" : "";
+            return py::str("Rules(size={0}, rows={1}, kings={2}, forced_capture={3}" + variant +
+                           giveaway + ")")
                 .format(*fields_of(rules));
         });
 }
@@ -71,14 +88,15 @@ Route make_route(const std::vector<int>& squares, const std::vector<int>& captur
     const auto on_board = [](int square) { return square >= 1 && square <= max_squares; };
     if (squares.size() < 2 || squares.size() > Route::max_length ||
         !std::ranges::all_of(squares, on_board) || !std::ranges::all_of(captures, on_board)) {
-        throw MalformedMove("a move has 2 to 10 squares, numbered from 1 to 32");
+        throw MalformedMove("a move has 2 to " + std::to_string(Route::max_length) +
+                            " squares, numbered from 1 to " + std::to_string(max_squares));
     }
     Route route;
     for (const int square : squares) {
         route.squares[route.length++] = static_cast<std::uint8_t>(square);
     }
     for (const int square : captures) {
-        route.captured |= 1U << (square - 1);
+        route.captured |= bit(square - 1);
     }
     return route;
 }
@@ -106,40 +124,50 @@ void bind_move(const py::module_& module) {
 // the moves does.
 class MoveObjects {
   public:
-    MoveObjects() : quiet_(std::size_t{max_squares + 1} * (max_squares + 1)) {
-        for (int from = 1; from <= max_squares; ++from) {
-            for (int to = std::max(from - 5, 1); to <= std::min(from + 5, max_squares); ++to) {
-                quiet_[slot(from, to)] = py::cast(make_route({from, to}, {}));
-            }
-        }
+    py::list legal(const Game& game) const {
+        py::list objects;
+        for_each_route(game.position(), game.rules(), [&](RoutedMove move) {
+            objects.append(object(move, game.position(), game.rules()));
+        });
+        return objects;
     }
 
-    template <class Moves> py::list list(const Moves& moves, const Rules& rules) const {
-        py::list objects(moves.size());
-        py::ssize_t i = 0;
-        for (const Move move : moves) {
-            py::object object =
-                move.captured() != 0
-                    ? py::cast(Route::of(move, rules))
-                    : quiet_[slot(rules.square_of(move.from()), rules.square_of(move.to()))];
-            PyList_SET_ITEM(objects.ptr(), i++, object.release().ptr());
+    py::list played(const Game& game) const {
+        const auto& plies = game.plies();
+        py::list objects;
+        for (std::size_t i = 1; i < plies.size(); ++i) {
+            objects.append(
+                object({plies[i].arrived_by, plies[i].route}, plies[i - 1].position, game.rules()));
+        }
+        return objects;
+    }
+
+    py::list line(const std::vector<RoutedMove>& moves, Position position,
+                  const Rules& rules) const {
+        py::list objects;
+        for (const RoutedMove move : moves) {
+            objects.append(object(move, position, rules));
+            position = position.after(move.move, rules);
         }
         return objects;
     }
 
   private:
-    static std::size_t slot(int from, int to) { return (from * (max_squares + 1)) + to; }
-
-    std::vector<py::object> quiet_;
-};
-
-std::vector<Move> moves_played(const Game& game) {
-    std::vector<Move> moves;
-    for (std::size_t i = 1; i < game.plies().size(); ++i) {
-        moves.push_back(game.plies()[i].arrived_by);
+    py::object object(RoutedMove routed, const Position& position, const Rules& rules) const {
+        const Move move = routed.move;
+        if (move.captured() != 0) {
+            return py::cast(Route::of(routed, position, rules));
+        }
+        py::object& kept = quiet_[rules.square_of(move.from())][rules.square_of(move.to())];
+        if (!kept) {
+            kept = py::cast(Route::of(routed, position, rules));
+        }
+        return kept;
     }
-    return moves;
-}
+
+    mutable std::array<std::array<py::object, max_squares + 1>, max_squares + 1>
+        quiet_; // under the GIL
+};
 
 // Text that is not valid Unicode becomes '?', which the parsers then report.
 std::string encode(const py::str& text) {
@@ -165,22 +193,20 @@ py::object outcome_of(const Game& game) {
     }
     const py::object outcome = from_package("kingme.outcome", "Outcome");
     if (const std::optional<Side> winner = game.winner(ending)) {
-        return outcome(*winner == black ? "black" : "white", "no moves");
+        return outcome(name_of(*winner), "no moves");
     }
-    return outcome(py::none(), ending == Ending::repetition ? "repetition" : "no progress");
+    return outcome(py::none(), ending == Ending::repetition   ? "repetition"
+                               : ending == Ending::few_pieces ? "few pieces"
+                                                              : "no progress");
 }
 
 void bind_board_moves(py::class_<Game>& board, const std::shared_ptr<const MoveObjects>& objects) {
     board
         .def_property_readonly(
-            "legal_moves",
-            [objects](const Game& game) {
-                return objects->list(legal_moves(game.position(), game.rules()), game.rules());
-            },
+            "legal_moves", [objects](const Game& game) { return objects->legal(game); },
             "The moves that the position allows. The draw rules are left to outcome().")
         .def_property_readonly(
-            "moves",
-            [objects](const Game& game) { return objects->list(moves_played(game), game.rules()); },
+            "moves", [objects](const Game& game) { return objects->played(game); },
             "The moves played since start_fen.")
         .def(
             "push",
@@ -200,23 +226,36 @@ void bind_board_moves(py::class_<Game>& board, const std::shared_ptr<const MoveO
                 if (game.plies().size() == 1) {
                     throw py::index_error("there is no move to take back");
                 }
-                return Route::of(game.pop(), game.rules());
+                const RoutedMove move = game.pop();
+                return Route::of(move, game.position(), game.rules());
             },
             "Take back the last move, and return it.")
         .def(
             "parse_move",
             [](const Game& game, const py::str& text) {
                 return Route::of(parse_move(encode(text), game.position(), game.rules()),
-                                 game.rules());
+                                 game.position(), game.rules());
             },
             "text"_a, "The one legal move that the text means.")
+        .def(
+            "index_of",
+            [](const Game& game, const Route& route) {
+                const RoutedMove wanted = find_move(route, game.position(), game.rules());
+                const MoveList moves = legal_moves(game.position(), game.rules());
+                int index = 0;
+                while (moves[index] != wanted.move ||
+                       (game.rules().is_english() && route_number(moves, index) != wanted.route)) {
+                    ++index;
+                }
+                return index;
+            },
+            "move"_a, "Which of the position's batch.successors a legal move leads to.")
         .def("outcome", &outcome_of, "How the game ended, or None while it goes on.")
         .def("__reduce__", [objects](const Game& game) {
             const Rules& rules = game.rules();
             return py::make_tuple(py::type::of<Game>(),
                                   py::make_tuple(write_fen(game.plies()[0].position, rules),
-                                                 Rules(rules),
-                                                 objects->list(moves_played(game), rules)));
+                                                 Rules(rules), objects->played(game)));
         });
 }
 
@@ -229,11 +268,16 @@ void bind_game(py::module_& module) {
         .def(py::init(&make_game), "fen"_a = py::none(), "rules"_a = py::none(),
              "moves"_a = py::tuple())
         .def_property_readonly("rules", [](const Game& game) { return game.rules(); })
-        .def_property_readonly(
-            "turn",
-            [](const Game& game) { return game.position().side == black ? "black" : "white"; })
+        .def_property_readonly("turn",
+                               [](const Game& game) { return name_of(game.position().side); })
         .def_property_readonly("quiet_plies", &Game::quiet_plies,
                                "Plies since the last capture or man's move.")
+        .def_property_readonly(
+            "plies_left",
+            [](const Game& game) {
+                return std::max(game.plies().back().plies_left(game.rules()), 0);
+            },
+            "Plies until a limit draws the game, if nothing is captured and no man moves.")
         .def_property_readonly(
             "start_fen",
             [](const Game& game) { return write_fen(game.plies()[0].position, game.rules()); })
@@ -263,8 +307,8 @@ void bind_game(py::module_& module) {
         "resolve_line",
         [objects](const Game& game, const std::vector<std::string>& texts) {
             const Resolved line = resolve_line(texts, game.position(), game.rules());
-            return py::make_tuple(objects->list(line.moves, game.rules()), line.failed_at,
-                                  line.error);
+            return py::make_tuple(objects->line(line.moves, game.position(), game.rules()),
+                                  line.failed_at, line.error);
         },
         "board"_a, "texts"_a);
 }
@@ -276,21 +320,27 @@ void bind_board(py::module_& module) {
     py::register_exception<MalformedMove>(module, "MalformedMoveError", PyExc_ValueError);
     py::register_exception<IllegalMove>(module, "IllegalMoveError", PyExc_ValueError);
     py::register_exception<AmbiguousMove>(module, "AmbiguousMoveError", PyExc_ValueError);
-    module.attr("QUIET_PLY_LIMIT") = quiet_ply_limit;
+    py::list names;
+    for (const Variant& variant : variants) {
+        names.append(variant.name);
+    }
+    module.attr("VARIANTS") = py::tuple(names);
     bind_rules(module);
     bind_move(module);
     bind_game(module);
 
     module.def(
         "perft",
-        [](const Game& game, int depth) {
+        [](const Game& game, int depth, bool merged) {
             const Position position = game.position();
             const Rules rules = game.rules();
             return interruptibly([&](const Interrupt& interrupt) {
-                return perft(position, rules, depth, interrupt);
+                return perft(position, rules, depth, merged, interrupt);
             });
         },
-        "board"_a, "depth"_a, "The number of move sequences of `depth` plies, draw rules aside.");
+        "board"_a, "depth"_a, "merged"_a = false,
+        "The number of move sequences of `depth` plies, draw rules aside. With `merged`, routes "
+        "that have the same result count once.");
     module.def(
         "features",
         [](const Game& game) {

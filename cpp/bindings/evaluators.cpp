@@ -23,10 +23,13 @@ Array<double> values_of(const Evaluator& evaluator, const py::object& positions)
                 throw py::type_error("an external evaluator is for the search alone");
             } else {
                 auto accumulator = model.accumulator();
-                return map_positions<double>(
-                    positions, model.rules(), 0,
-                    [&](const Position& p, double* out)
-                        KINGME_INLINE_LAMBDA { *out = model.value(p, accumulator); });
+                return with_game(model.rules(), [&]<class G>(G) {
+                    return map_positions<double>(
+                        positions, model.rules(), 0,
+                        [&](const Position& p, double* out) KINGME_INLINE_LAMBDA {
+                            *out = model.template value<G>(p, accumulator);
+                        });
+                });
             }
         },
         evaluator.model);
@@ -34,12 +37,14 @@ Array<double> values_of(const Evaluator& evaluator, const py::object& positions)
 
 Array<std::int64_t> entries_of(const Layout& layout, const py::object& positions) {
     auto accumulator = layout.indices().accumulator();
-    return map_positions<std::int64_t>(
-        positions, layout.rules(), layout.tables(),
-        [&](const Position& p, std::int64_t* out) KINGME_INLINE_LAMBDA {
-            const auto& lanes = layout.indices().sum(p, accumulator).lanes;
-            std::copy_n(lanes.begin(), layout.tables(), out);
-        });
+    return with_game(layout.rules(), [&]<class G>(G) {
+        return map_positions<std::int64_t>(
+            positions, layout.rules(), layout.tables(),
+            [&](const Position& p, std::int64_t* out) KINGME_INLINE_LAMBDA {
+                const auto& lanes = layout.indices().sum<G>(p, accumulator).lanes;
+                std::copy_n(lanes.begin(), layout.tables(), out);
+            });
+    });
 }
 
 } // namespace
@@ -79,9 +84,9 @@ void bind_evaluators(py::module_& module) {
         },
         "rules"_a, "function"_a, "weighted_sum"_a);
     module.attr("NETWORK_WIDTHS") =
-        py::make_tuple(input_count, Network::wide, Network::narrow, Network::last, 1);
+        py::make_tuple(Network::wide, Network::narrow, Network::last, 1);
     module.attr("NETWORK_HEADS") = Network::head_count;
-    module.attr("PIECES_PER_HEAD") = Network::pieces_per_head;
+    module.def("pieces_per_head", &Network::pieces_per_head, "rules"_a);
 }
 
 } // namespace kingme::bindings

@@ -24,7 +24,7 @@ constexpr int plane_count = 4;
 
 KINGME_INLINE void write_planes(const Position& position, const Rules& rules, std::int8_t* planes) {
     const int squares = rules.square_count();
-    for (const std::uint32_t plane : mover_planes(position, rules)) {
+    for (const std::uint64_t plane : mover_planes(position, rules)) {
         write_squares(planes, squares,
                       [&](const auto& as_bytes) KINGME_INLINE_LAMBDA { return as_bytes(plane); });
         planes += squares;
@@ -34,7 +34,7 @@ KINGME_INLINE void write_planes(const Position& position, const Rules& rules, st
 // Black must be to move, and `mask` must be all zeros.
 KINGME_INLINE void write_mask(const Position& position, const Rules& rules, std::int8_t* mask) {
     for_each_action(position, rules,
-                    [&](int action, Move) KINGME_INLINE_LAMBDA { mask[action] = 1; });
+                    [&](int action, RoutedMove) KINGME_INLINE_LAMBDA { mask[action] = 1; });
 }
 
 py::tuple observe(const Game& game) {
@@ -68,16 +68,19 @@ py::array action_masks(const py::object& positions, const Rules& rules) {
 
 py::array batch_actions(const py::object& positions, const Rules& rules) {
     std::vector<std::int64_t> actions;
-    for_each_position(Positions(positions), rules, [&](std::size_t, const Position& position) {
-        for (const Move move : legal_moves(position, rules)) {
-            actions.push_back(action_of(position, rules, move));
-        }
-    });
+    for_each_position(
+        Positions(positions, rules), rules, [&](std::size_t, const Position& position) {
+            const MoveList moves = legal_moves(position, rules);
+            for (int place = 0; place < moves.size(); ++place) {
+                actions.push_back(
+                    action_of(position, rules, {moves[place], route_number(moves, place)}));
+            }
+        });
     return to_array(std::move(actions));
 }
 
-Move legal_move_of(const Game& game, std::int64_t action) {
-    const std::optional<Move> move = move_of(game.position(), game.rules(), action);
+RoutedMove legal_move_of(const Game& game, std::int64_t action) {
+    const std::optional<RoutedMove> move = move_of(game.position(), game.rules(), action);
     if (!move) {
         throw IllegalMove("action " + std::to_string(action) + " is illegal here");
     }
@@ -90,9 +93,8 @@ class Games : public Exposed {
     using Finished = std::map<std::size_t, Game>;
 
     Games(const py::object& starts, const Rules& rules) : rules_(rules) {
-        const Positions positions(starts);
-        for (const Packed row : positions.rows()) {
-            games_.emplace_back(rules, unpack(row, rules));
+        for (const Position& start : Positions(starts, rules).unpacked(rules)) {
+            games_.emplace_back(rules, start);
         }
     }
 
@@ -133,12 +135,13 @@ class Games : public Exposed {
         }
         Array<float> rewards(size());
         Array<bool> ended(size());
-        std::vector<Move> moves(games_.size());
+        std::vector<RoutedMove> moves(games_.size());
         run_fast([&, chosen = actions.data(), won = rewards.mutable_data(),
                   over = ended.mutable_data()]() KINGME_INLINE_LAMBDA {
             for (std::size_t i = 0; i < games_.size(); ++i) {
                 prefetch(&games_[i].plies().back() + 1); // where the move will be written
-                const std::optional<Move> move = move_of(games_[i].position(), rules_, chosen[i]);
+                const std::optional<RoutedMove> move =
+                    move_of(games_[i].position(), rules_, chosen[i]);
                 if (!move) {
                     throw IllegalMove("action " + std::to_string(chosen[i]) +
                                       " is illegal in game " + std::to_string(i));
@@ -232,7 +235,7 @@ void bind_games(py::module_& module) {
     module.def(
         "move_of_action",
         [](const Game& game, std::int64_t action) {
-            return Route::of(legal_move_of(game, action), game.rules());
+            return Route::of(legal_move_of(game, action), game.position(), game.rules());
         },
         "board"_a, "action"_a, "The legal move that an action names.");
     module.def(

@@ -61,10 +61,12 @@ Limits make_limits(std::optional<int> depth, std::optional<std::uint64_t> nodes,
             aim.value_or(none.aim)};
 }
 
-py::tuple describe(const Found& found, const Rules& rules) {
+py::tuple describe(const Found& found, const Game& game) {
+    Position position = game.position();
     py::list pv;
     for (const Move move : found.pv) {
-        pv.append(Route::of(move, rules));
+        pv.append(Route::of({move}, position, game.rules()));
+        position = position.after(move, game.rules());
     }
     const std::optional<int> plies =
         is_decided(found.score) ? std::optional(plies_to_end(found.score)) : std::nullopt;
@@ -96,27 +98,22 @@ class GuardedEngine : public Exposed {
         if (report) {
             task.report = [&](const Found& found) {
                 const py::gil_scoped_acquire gil;
-                (*report)(describe(found, game.rules()));
+                (*report)(describe(found, game));
             };
         }
         const auto work = [&](const Interrupt& interrupt) {
             task.interrupt = &interrupt;
             return engine_.search(task);
         };
-        return describe(interruptibly(work, stop), game.rules());
+        return describe(interruptibly(work, stop), game);
     }
 
     // The value of each position, and the plies to a proved end or else -1.
     py::tuple search_each(const py::object& given, const Limits& limits, const OwnedTables* tables,
                           const StopFlag* stop) {
         const Claim claim(busy_);
-        const Positions positions(given);
         const Rules& rules = engine_.rules();
-        std::vector<Position> rows;
-        rows.reserve(positions.rows().size());
-        for (const Packed row : positions.rows()) {
-            rows.push_back(unpack(row, rules));
-        }
+        const std::vector<Position> rows = Positions(given, rules).unpacked(rules);
         Game game(rules, Position::start(rules));
         Task task;
         prepare(task, game, limits, tables);

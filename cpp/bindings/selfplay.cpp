@@ -12,12 +12,12 @@ namespace {
 using namespace py::literals;
 using Seeds = Array<std::uint64_t>;
 
-std::vector<Packed> starts_of(const py::object& given, const Seeds& seeds) {
-    const Positions positions(given);
+std::vector<Position> starts_of(const py::object& given, const Seeds& seeds, const Rules& rules) {
+    const Positions positions(given, rules);
     if (seeds.size() != positions.size()) {
         throw py::value_error("there must be one seed for each start");
     }
-    return {positions.rows().begin(), positions.rows().end()};
+    return positions.unpacked(rules);
 }
 
 py::dict arrays_of(Traces t) {
@@ -34,7 +34,7 @@ py::dict arrays_of(Traces t) {
 
 py::dict play(const std::shared_ptr<Evaluator>& evaluator, const py::object& given,
               const Seeds& seeds, const PlaySettings& settings, const StopFlag* stop) {
-    const std::vector<Packed> starts = starts_of(given, seeds);
+    const std::vector<Position> starts = starts_of(given, seeds, evaluator->rules());
     return arrays_of(interruptibly(
         [&](const Interrupt& interrupt) {
             return play_games(evaluator, settings, starts, view(seeds), interrupt);
@@ -45,7 +45,7 @@ py::dict play(const std::shared_ptr<Evaluator>& evaluator, const py::object& giv
 py::dict lockstep(const std::shared_ptr<Evaluator>& evaluator, const py::object& given,
                   const Seeds& seeds, const PlaySettings& settings, const py::function& learner,
                   bool is_policy, const std::optional<py::function>& expert, const StopFlag* stop) {
-    const std::vector<Packed> starts = starts_of(given, seeds);
+    const std::vector<Position> starts = starts_of(given, seeds, evaluator->rules());
     OutsidePlayers players{batch_function(learner), is_policy, {}};
     if (expert) {
         players.expert = [&](std::vector<Game> games, std::vector<double> chances) {

@@ -43,7 +43,7 @@ class Answers {
 };
 
 py::array probe(const OwnedTables& owned, const py::object& given) {
-    const Positions positions(given);
+    const Positions positions(given, owned.tables.rules());
     Answers answers(positions.rows().size());
     for_each_position(positions, owned.tables.rules(),
                       [&](std::size_t, const Position& position)
@@ -67,15 +67,17 @@ void for_each_entry(const Pair& pair, const Array<std::int64_t>& indices, const 
 py::array positions_at(const OwnedTables& owned, std::size_t number,
                        const Array<std::int64_t>& indices) {
     const Pair& pair = owned.tables.pair(number);
-    std::vector<Packed> rows(indices.size());
-    for_each_entry(pair, indices,
-                   [&](std::size_t i, std::uint64_t index, Pair::Cursor& cursor)
-                       KINGME_INLINE_LAMBDA {
-                           rows[i] = pack(pair.position_at(index, cursor), owned.tables.rules());
-                       });
+    Batch rows(owned.tables.rules());
+    rows.reserve(indices.size());
+    for_each_entry(
+        pair, indices,
+        [&](std::size_t, std::uint64_t index, Pair::Cursor& cursor) KINGME_INLINE_LAMBDA {
+            rows.push_back(pack(pair.position_at(index, cursor), owned.tables.rules()));
+        });
     return to_array(std::move(rows));
 }
 
+template <class G>
 py::array predecessors(const OwnedTables& owned, std::size_t number,
                        const Array<std::int64_t>& indices) {
     const Pair& pair = owned.tables.pair(number);
@@ -84,7 +86,7 @@ py::array predecessors(const OwnedTables& owned, std::size_t number,
     for_each_entry(pair, indices,
                    [&](std::size_t, std::uint64_t index, Pair::Cursor& cursor)
                        KINGME_INLINE_LAMBDA {
-                           pair.for_each_predecessor(
+                           pair.for_each_predecessor<G>(
                                index, cursor, [&](std::uint64_t before) KINGME_INLINE_LAMBDA {
                                    found.push_back(static_cast<std::int64_t>(before));
                                });
@@ -92,6 +94,7 @@ py::array predecessors(const OwnedTables& owned, std::size_t number,
     return to_array(std::move(found));
 }
 
+template <class G>
 py::tuple exits(const OwnedTables& owned, std::size_t number, const Array<std::int64_t>& indices) {
     const Tables& tables = owned.tables;
     const Rules& rules = tables.rules();
@@ -99,6 +102,7 @@ py::tuple exits(const OwnedTables& owned, std::size_t number, const Array<std::i
     std::vector<std::uint16_t> stays(indices.size());
     std::vector<std::int64_t> owners;
     owners.reserve(2 * stays.size());
+    const Bitboard last_row_but_one = rules.kings() ? rules.row(rules.size() - 2) : 0;
     Answers answers(2 * stays.size());
     for_each_entry(
         pair, indices,
@@ -108,14 +112,28 @@ py::tuple exits(const OwnedTables& owned, std::size_t number, const Array<std::i
                 owners.push_back(static_cast<std::int64_t>(i));
                 answers.add(tables.locate(position.after(move, rules)));
             };
-            if (for_each_capture(position, rules, leave) && rules.forced_capture()) {
+            MoveList captures;
+            G::list_captures(position, rules, captures);
+            for (const Move move : captures) {
+                leave(move);
+            }
+            if (!captures.empty() && rules.forced_capture()) {
                 return;
             }
-            const Bitboard men = position.own & ~position.kings;
-            const Steps crownings = steps_of(men, 0, position.empty(rules) & rules.crowning(black));
-            for_each_quiet_move(crownings, leave);
-            stays[i] =
-                static_cast<std::uint16_t>(quiet_steps(position, rules).size() - crownings.size());
+            const int steps = G::count_steps(position, rules);
+            if (steps == 0 && captures.empty() && no_move_wins<G>(rules)) {
+                owners.push_back(static_cast<std::int64_t>(i));
+                answers.add({nullptr, 0}); // as if it could move to a lost position
+            }
+            const Bitboard about_to_crown = position.own & ~position.kings & last_row_but_one;
+            const Position crowners{about_to_crown,
+                                    (position.own | position.other) ^ about_to_crown, 0, black};
+            int crownings = 0;
+            G::for_each_step(crowners, rules, [&](Move move) KINGME_INLINE_LAMBDA {
+                leave(move);
+                ++crownings;
+            });
+            stays[i] = static_cast<std::uint16_t>(steps - crownings);
         });
     return py::make_tuple(to_array(std::move(stays)), to_array(std::move(owners)),
                           answers.finish());
@@ -160,8 +178,20 @@ void bind_tables(py::module_& module) {
         .def("is_full", [](const OwnedTables& owned) { return owned.tables.is_full(); })
         .def("probe", &probe, "positions"_a)
         .def("positions", &positions_at, "pair"_a, "indices"_a)
-        .def("predecessors", &predecessors, "pair"_a, "indices"_a)
-        .def("exits", &exits, "pair"_a, "indices"_a);
+        .def(
+            "predecessors",
+            [](const OwnedTables& owned, std::size_t pair, const Array<std::int64_t>& indices) {
+                return with_game(owned.tables.rules(),
+                                 [&]<class G>(G) { return predecessors<G>(owned, pair, indices); });
+            },
+            "pair"_a, "indices"_a)
+        .def(
+            "exits",
+            [](const OwnedTables& owned, std::size_t pair, const Array<std::int64_t>& indices) {
+                return with_game(owned.tables.rules(),
+                                 [&]<class G>(G) { return exits<G>(owned, pair, indices); });
+            },
+            "pair"_a, "indices"_a);
 }
 
 } // namespace kingme::bindings

@@ -1,5 +1,6 @@
 // A set of squares. One unused bit after every two rows makes each diagonal step a shift by 4
 // or 5, and a step off the side lands on an unused bit. Smaller boards fill the top left corner.
+// On 10x10 the shifts are 5 and 6, and on a mirrored board the unused bits come a row sooner.
 //
 //      .  0  .  1  .  2  .  3      Black's back row
 //      4  .  5  .  6  .  7  .      (8)
@@ -20,13 +21,11 @@ namespace kingme {
 
 using Bitboard = std::uint64_t;
 
-inline constexpr int bit_count = 35;
-inline constexpr int max_squares = 32;
-inline constexpr int max_rows = 8;
+inline constexpr int max_bits = 54;
+inline constexpr int max_squares = 50;
+inline constexpr int max_rows = 10;
 
 constexpr Bitboard bit(int index) { return Bitboard{1} << index; }
-
-constexpr int first_bit_of_row(int row) { return (row * 4) + (row / 2); }
 
 KINGME_INLINE int count(Bitboard set) { return std::popcount(set); }
 
@@ -46,10 +45,7 @@ constexpr Bitboard reverse(Bitboard set) {
                 0x00FF00FF00FF00FFULL);
 }
 
-// Moves bits 32 to 34 into the unused bits, so that two sets fit in one word.
-constexpr Bitboard fold(Bitboard set) {
-    constexpr Bitboard unused = bit(8) | bit(17) | bit(26);
-    return (set & 0xFFFFFFFFULL) | (((set >> 32) * 0x01010100ULL) & unused);
-}
+// One step along a diagonal, in either direction. What leaves the board lands on unused bits.
+constexpr Bitboard stepped(Bitboard set, int step) { return std::rotl(set, step); }
 
 } // namespace kingme

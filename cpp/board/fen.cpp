@@ -22,9 +22,9 @@ Side read_colour(Scanner& text) {
     return white;
 }
 
-void read_pieces(Scanner& text, const Rules& rules, Side bottom, std::uint32_t& pieces,
+void read_pieces(Scanner& text, const Rules& rules, Side bottom, std::uint64_t& pieces,
                  Packed& packed) {
-    while (text.at_digit() || text.peek() == 'K' || at_algebraic_square(text)) {
+    while (text.at_digit() || text.peek() == 'K' || at_algebraic_square(text, rules)) {
         const bool king = text.take('K');
         const bool numbered = text.at_digit();
         const int first = read_square(text, rules, bottom);
@@ -34,7 +34,7 @@ void read_pieces(Scanner& text, const Rules& rules, Side bottom, std::uint32_t& 
                                         std::to_string(last) + " runs backwards");
         }
         for (int square = first; square <= last; ++square) {
-            const std::uint32_t mask = 1U << (square - 1);
+            const std::uint64_t mask = bit(square - 1);
             if (((packed.blacks | packed.whites) & mask) != 0) {
                 throw std::invalid_argument("square " + std::to_string(square) +
                                             " holds two pieces");
@@ -81,17 +81,20 @@ Position read_position(Scanner text, const Rules& rules, Side bottom) {
 
 Position parse_fen(std::string_view fen, const Rules& rules) {
     std::string cause;
-    // Ranks count from White's side, unless the men can only stand so from Black's.
+    // Ranks count from White's side, unless English men can only stand so from Black's.
     for (const Side bottom : {white, black}) {
         try {
             return read_position(Scanner(fen), rules, bottom);
         } catch (const std::invalid_argument& error) {
             cause = bottom == white ? error.what() : cause;
         }
+        if (rules.first_mover() == white) {
+            break;
+        }
     }
     constexpr int chess_rank_separators = 7;
     if (std::ranges::count(fen, '/') == chess_rank_separators) {
-        cause = "this is a chess position, not English checkers";
+        cause = "this is a chess position, not checkers";
     }
     throw InvalidFen("invalid FEN " + quoted(fen) + ": " + cause);
 }

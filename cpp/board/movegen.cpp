@@ -2,20 +2,20 @@
 
 namespace kingme {
 
-void finish_capture(const Position& position, const Rules& rules, Move so_far, MoveList& moves) {
-    // A man stays a man until the move ends, so reaching the far row ends it.
-    const Bitboard origin = bit(so_far.from());
-    const Bitboard here = bit(so_far.to());
-    const Steps jumps =
-        jumps_of((down_movers(position) & origin) != 0 ? here : 0,
-                 (up_movers(position) & origin) != 0 ? here : 0, position.other ^ so_far.captured(),
-                 position.empty(rules) | origin);
-    if (!jumps.any()) {
-        moves.add(so_far);
-    }
-    for_each_step(jumps, 2, [&](int /*from*/, int direction) {
-        finish_capture(position, rules, so_far.then_jump(direction), moves);
-    });
+bool AnyGame::draughts_can_capture(const Position& p, const Rules& rules) {
+    return Draughts::can_capture(p, rules);
+}
+
+int AnyGame::draughts_steps(const Position& p, const Rules& rules) {
+    return run_fast([&]() KINGME_INLINE_LAMBDA { return Draughts::count_steps(p, rules); });
+}
+
+void AnyGame::draughts_captures(const Position& p, const Rules& rules, MoveList& moves) {
+    Draughts::list_captures(p, rules, moves);
+}
+
+Bitboard AnyGame::draughts_threatened(const Position& p, const Rules& rules) {
+    return Draughts::threatened(p, rules);
 }
 
 } // namespace kingme

@@ -12,7 +12,7 @@ void reject(const Packed& packed, const Rules& rules) {
                                         reason);
         }
     };
-    const std::uint32_t pieces = packed.blacks | packed.whites;
+    const std::uint64_t pieces = packed.blacks | packed.whites;
     refuse_any((pieces | packed.kings) & ~rules.compress(rules.board()), "is not on the board");
     refuse_any(packed.blacks & packed.whites, "holds two pieces");
     refuse_any(packed.kings & ~pieces, "is marked as a king but holds no piece");

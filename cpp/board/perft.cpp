@@ -1,5 +1,6 @@
 #include "board/perft.hpp"
 
+#include <concepts>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -11,7 +12,6 @@ namespace kingme {
 namespace {
 
 constexpr int max_perft_depth = 100;
-constexpr int uninterrupted_depth = 6;
 
 constexpr Side mover_at(int depth, Side at_depth_1) {
     return depth % 2 == 1 ? at_depth_1 : opponent(at_depth_1);
@@ -22,6 +22,7 @@ struct Walk {
     static constexpr int capacity = 512;
 
     Rules rules;
+    bool merged;
     Side last_mover;
     std::uint64_t leaves = 0;
     int waiting = 0;
@@ -32,88 +33,164 @@ struct Walk {
     KINGME_INLINE Position at(int i) const { return {own[i], other[i], kings[i], last_mover}; }
 };
 
-struct CountWaiting {
+// A count of moves that has no branches, and is right unless the position `is_hard`.
+struct Guess {
+    std::uint64_t moves;
+    Bitboard is_hard;
+};
+
+template <class G> struct Counter;
+
+template <> struct Counter<English> {
+    KINGME_INLINE static Guess guess(const Position& p, const Rules& rules) {
+        return {english::count_first_steps(p, rules), english::may_branch(p, rules) ? 1U : 0U};
+    }
+
+    KINGME_INLINE static int missed(const Position& p, const Walk& walk) {
+        return english::count_branches(p, walk.rules);
+    }
+
+    template <class Visit>
+    KINGME_INLINE static void for_each(const Position& p, const Walk& walk, Visit visit) {
+        english::for_each_move(p, walk.rules, visit);
+    }
+};
+
+template <> struct Counter<Draughts> {
+    KINGME_INLINE static Guess guess(const Position& p, const Rules& rules) {
+        const Draughts::Jumps jumps = Draughts::men_jumps(p, rules, p.own);
+        const auto& [a, b, c, d] = jumps.landings;
+        const Bitboard down = p.own & (Bitboard{p.side} - 1);
+        const Bitboard up = p.own ^ down;
+        const int step = rules.step(0);
+        const Bitboard forbidden = rules.forced_capture() ? ~Bitboard{0} : 0;
+        const Bitboard free = p.empty(rules) & (jumps.all() != 0 ? ~forbidden : ~Bitboard{0});
+        const int steps = count(((down << step) | (up >> step)) & free) +
+                          count(((down << (step + 1)) | (up >> (step + 1))) & free);
+        const auto moves =
+            static_cast<std::uint64_t>(steps + count(a) + count(b) + count(c) + count(d));
+        const bool is_hard = ((p.own & p.kings) | Draughts::complications(p, rules, jumps)) != 0;
+        return {is_hard ? 0 : moves, is_hard ? 1U : 0U};
+    }
+
+    KINGME_INLINE static int missed(const Position& p, const Walk& walk) {
+        int moves = 0;
+        for_each(p, walk, [&](Move) KINGME_INLINE_LAMBDA { ++moves; });
+        return moves;
+    }
+
+    template <class Visit>
+    KINGME_INLINE static void for_each(const Position& p, const Walk& walk, Visit visit) {
+        MoveList captures;
+        Draughts::RouteCounts routes;
+        Draughts::list_captures(p, walk.rules, captures, &routes);
+        for (int i = 0; i < captures.size(); ++i) {
+            for (int route = 0; route < (walk.merged ? 1 : routes[i]); ++route) {
+                visit(captures[i]);
+            }
+        }
+        if (captures.empty() || !walk.rules.forced_capture()) {
+            Draughts::for_each_step(p, walk.rules, visit);
+        }
+    }
+};
+
+template <class G> struct CountWaiting {
     KINGME_INLINE void operator()(Walk* walk) const {
         const Rules rules = walk->rules;
         const int size = std::exchange(walk->waiting, 0);
-        std::array<Bitboard, Walk::capacity> branching;
+        std::array<Bitboard, Walk::capacity> is_hard;
         std::uint64_t leaves = 0;
         for (int i = 0; i < size; ++i) {
-            const Position position = walk->at(i);
-            leaves += count_first_steps(position, rules);
-            branching[i] = may_branch(position, rules) ? 1 : 0;
+            const Guess guess = Counter<G>::guess(walk->at(i), rules);
+            leaves += guess.moves;
+            is_hard[i] = guess.is_hard;
         }
         std::array<int, Walk::capacity> hard;
         int hard_count = 0;
         for (int i = 0; i < size; ++i) {
             hard[hard_count] = i;
-            hard_count += static_cast<int>(branching[i]);
+            hard_count += static_cast<int>(is_hard[i]);
         }
         for (int i = 0; i < hard_count; ++i) {
-            leaves += count_branches(walk->at(hard[i]), rules);
+            leaves += Counter<G>::missed(walk->at(hard[i]), *walk);
         }
         walk->leaves += leaves;
     }
 };
 
-template <class Isa> struct Descend {
+template <class G, class Isa> struct Descend {
     // The position comes in parts, which travel in registers.
     KINGME_INLINE void operator()(Walk* walk, Bitboard own, Bitboard other, Bitboard kings,
                                   int depth) const {
         const Position position{own, other, kings, mover_at(depth, walk->last_mover)};
         const Rules& rules = walk->rules;
-        if (depth == 2) {
-            int slot = walk->waiting;
-            for_each_move(position, rules, [&](Move move) KINGME_INLINE_LAMBDA {
-                const Position next = position.after(move, rules);
-                walk->own[slot] = next.own;
-                walk->other[slot] = next.other;
-                walk->kings[slot++] = next.kings;
-            });
-            walk->waiting = slot;
-            if (slot > Walk::capacity - MoveList::capacity) {
-                Isa::run(CountWaiting{}, walk);
-            }
-        } else {
-            for_each_move(position, rules, [&](Move move) KINGME_INLINE_LAMBDA {
+        if (depth > 2) {
+            Counter<G>::for_each(position, *walk, [&](Move move) KINGME_INLINE_LAMBDA {
                 const Position next = position.after(move, rules);
                 Isa::run(Descend{}, walk, next.own, next.other, next.kings, depth - 1);
             });
+            return;
+        }
+        int slot = walk->waiting;
+        Counter<G>::for_each(position, *walk, [&](Move move) KINGME_INLINE_LAMBDA {
+            if (!std::same_as<G, English> && slot == Walk::capacity) { // routes have no bound
+                walk->waiting = std::exchange(slot, 0);
+                Isa::run(CountWaiting<G>{}, walk);
+            }
+            const Position next = position.after(move, rules);
+            walk->own[slot] = next.own;
+            walk->other[slot] = next.other;
+            walk->kings[slot++] = next.kings;
+        });
+        walk->waiting = slot;
+        if (slot > Walk::capacity - MoveList::capacity) {
+            Isa::run(CountWaiting<G>{}, walk);
         }
     }
 };
 
 // Near the root, the positions wait on the heap: a deep walk must fit a small thread's stack.
-template <class Isa>
+template <class G, class Isa>
 void walk_from(const Position& root, int depth, Walk& walk, const Interrupt& interrupt) {
+    const int uninterrupted_depth = std::same_as<G, English> ? 6 : 4;
     std::vector<std::pair<Position, int>> stack = {{root, depth}};
     while (!stack.empty() && !interrupt()) {
-        const auto [position, left] = stack.back();
+        const Position position = stack.back().first;
+        const int left = stack.back().second;
         stack.pop_back();
-        if (left <= uninterrupted_depth) {
-            Isa::run(Descend<Isa>{}, &walk, position.own, position.other, position.kings, left);
-            continue;
-        }
-        for (const Move move : legal_moves(position, walk.rules)) {
-            stack.emplace_back(position.after(move, walk.rules), left - 1);
+        if (left == 1) {
+            Counter<G>::for_each(position, walk, [&](Move) { ++walk.leaves; });
+        } else if (left <= uninterrupted_depth) {
+            Isa::run(Descend<G, Isa>{}, &walk, position.own, position.other, position.kings, left);
+        } else {
+            Counter<G>::for_each(position, walk, [&](Move move) {
+                stack.emplace_back(position.after(move, walk.rules), left - 1);
+            });
         }
     }
-    Isa::run(CountWaiting{}, &walk);
+    Isa::run(CountWaiting<G>{}, &walk);
 }
 
 } // namespace
 
-std::uint64_t perft(const Position& position, const Rules& rules, int depth,
+std::uint64_t perft(const Position& position, const Rules& rules, int depth, bool merged,
                     const Interrupt& interrupt) {
     if (depth < 0 || depth > max_perft_depth) {
         throw std::invalid_argument("depth must be from 0 to " + std::to_string(max_perft_depth) +
                                     ", not " + std::to_string(depth));
     }
-    if (depth < 2) {
-        return depth == 0 ? 1 : count_moves(position, rules);
+    if (depth == 0) {
+        return 1;
     }
-    Walk walk{rules, mover_at(depth, position.side)};
-    with_best_isa([&]<class Isa>(Isa) { walk_from<Isa>(position, depth, walk, interrupt); });
+    Walk walk{rules, merged, mover_at(depth, position.side)};
+    with_best_isa([&]<class Isa>(Isa) {
+        if (rules.is_english() && !merged) {
+            walk_from<English, Isa>(position, depth, walk, interrupt);
+        } else {
+            walk_from<Draughts, Isa>(position, depth, walk, interrupt);
+        }
+    });
     return walk.leaves;
 }
 

@@ -26,7 +26,7 @@ struct Position {
             position.own |= rules.row(r);
             position.other |= rules.row(rules.size() - 1 - r);
         }
-        return position;
+        return rules.first_mover() == black ? position : position.passed();
     }
 
     Bitboard pieces(Side owner) const { return owner == side ? own : other; }
@@ -48,8 +48,9 @@ struct Position {
     KINGME_INLINE Position after(Move move, const Rules& rules) const {
         const Bitboard from = bit(move.from());
         const Bitboard to = bit(move.to());
-        const Bitboard crown = (((kings >> move.from()) & 1) << move.to()) | //
-                               (to & rules.crowning(side));
+        const Bitboard crown =
+            ((((kings >> move.from()) & 1) | move.crowns_on_the_way()) << move.to()) |
+            (to & rules.crowning(side));
         return {other ^ move.captured(), (own ^ from) | to,
                 (kings & ~(from | move.captured())) | crown, opponent(side)};
     }
@@ -59,19 +60,13 @@ struct Position {
         return (move.captured() | (bit(move.from()) & ~kings)) != 0;
     }
 
-    // Two words, men and kings, with the mover's pieces in the low half of each.
-    KINGME_INLINE std::array<Bitboard, 2> words() const {
-        const Bitboard all = fold(own) | (fold(other) << 32);
-        const Bitboard crowned = all & (fold(kings) * 0x100000001ULL);
-        return {all ^ crowned, crowned};
-    }
-
-    KINGME_INLINE std::uint64_t hash() const {
+    // `side_bit` must be off the board.
+    KINGME_INLINE std::uint64_t hash(int side_bit = max_bits) const {
         const auto mix = [](std::uint64_t word, std::uint64_t odd) {
             word *= odd;
             return (word ^ (word >> 32)) * 0xD6E8FEB86659FD93ULL;
         };
-        const std::uint64_t sum = mix(own | (Bitboard{side} << bit_count), 0x9E3779B97F4A7C15ULL) +
+        const std::uint64_t sum = mix(own | (Bitboard{side} << side_bit), 0x9E3779B97F4A7C15ULL) +
                                   mix(other, 0xBF58476D1CE4E5B9ULL) +
                                   mix(kings, 0x94D049BB133111EBULL);
         return sum ^ (sum >> 32);

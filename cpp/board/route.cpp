@@ -1,6 +1,7 @@
 #include "board/route.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "board/errors.hpp"
@@ -27,7 +28,7 @@ Route read_squares(std::string_view text, const Rules& rules, Side bottom) try {
     scanner.take('*');
     Route route;
     while (route.length == 0 || scanner.take('-') || scanner.take('X') || scanner.take(':') ||
-           at_algebraic_square(scanner)) {
+           at_algebraic_square(scanner, rules)) {
         if (route.length == Route::max_length) {
             throw std::invalid_argument("it has too many squares");
         }
@@ -52,46 +53,64 @@ bool abbreviates(const Route& given, const Route& whole) {
     return matched == given.length - 1 && given.squares[matched] == whole.squares[whole.length - 1];
 }
 
-template <class Moves> std::string list_of(const Moves& moves, const Rules& rules) {
+std::string list_of(const std::vector<RoutedMove>& moves, const Position& position,
+                    const Rules& rules) {
+    constexpr std::size_t longest = 2000;
     std::string list;
-    for (const Move move : moves) {
-        list += (list.empty() ? "" : ", ") + Route::of(move, rules).text();
+    for (const RoutedMove move : moves) {
+        if (list.size() > longest) {
+            return list + ", ...";
+        }
+        list += (list.empty() ? "" : ", ") + Route::of(move, position, rules).text();
     }
     return list;
 }
 
-std::string ambiguity(std::string_view text, const std::vector<Move>& moves, const Rules& rules) {
-    return "ambiguous move " + quoted(text) + ": it may be any of " + list_of(moves, rules);
+std::string ambiguity(std::string_view text, const std::vector<RoutedMove>& moves,
+                      const Position& position, const Rules& rules) {
+    return "ambiguous move " + quoted(text) + ": it may be any of " +
+           list_of(moves, position, rules);
 }
 
 [[noreturn]] void reject_move(std::string_view text, const Position& position, const Rules& rules) {
-    const MoveList moves = legal_moves(position, rules);
-    throw IllegalMove(
-        "illegal move " + quoted(text) + " in " + write_fen(position, rules) +
-        (moves.empty() ? ": the game is over" : ": the legal moves are " + list_of(moves, rules)));
+    std::vector<RoutedMove> moves;
+    for_each_route(position, rules, [&](RoutedMove move) { moves.push_back(move); });
+    throw IllegalMove("illegal move " + quoted(text) + " in " + write_fen(position, rules) +
+                      (moves.empty() ? ": the game is over"
+                                     : ": the legal moves are " + list_of(moves, position, rules)));
 }
 
-std::vector<Move> matching_moves(const Route& given, const Position& position, const Rules& rules) {
-    std::vector<Move> matches;
-    for (const Move move : legal_moves(position, rules)) {
-        if (rules.square_of(move.from()) != given.squares[0]) {
-            continue;
+bool has_ends_of(const Route& route, Move move, const Rules& rules) {
+    return rules.square_of(move.from()) == route.squares[0] &&
+           rules.square_of(move.to()) == route.squares[route.length - 1];
+}
+
+std::vector<RoutedMove> matching_moves(const Route& given, const Position& position,
+                                       const Rules& rules) {
+    std::vector<RoutedMove> matches;
+    bool exact = false;
+    for_each_route(position, rules, [&](RoutedMove move) {
+        if (exact || !has_ends_of(given, move.move, rules)) {
+            return;
         }
-        const Route whole = Route::of(move, rules);
-        if (whole.squares == given.squares) {
-            return {move};
-        }
-        if (abbreviates(given, whole)) {
+        const Route whole = Route::of(move, position, rules);
+        const auto repeats = [&](RoutedMove other) {
+            return !rules.is_english() && other.move == move.move;
+        };
+        exact = whole.squares == given.squares;
+        if (exact) {
+            matches = {move};
+        } else if (abbreviates(given, whole) && std::ranges::none_of(matches, repeats)) {
             matches.push_back(move);
         }
-    }
+    });
     return matches;
 }
 
 // One way to read a line so far.
 struct Reading {
     Position position;
-    std::vector<Move> moves;
+    std::vector<RoutedMove> moves;
 };
 
 // Extends each reading by every move that `text` may mean there. If it throws, none has changed.
@@ -99,11 +118,11 @@ void read_on(std::vector<Reading>& readings, std::string_view text, const Rules&
     const Route given = read_squares(text, rules, white);
     std::vector<Reading> longer;
     for (Reading& reading : readings) {
-        const std::vector<Move> matches = matching_moves(given, reading.position, rules);
-        for (const Move move : matches) {
+        const std::vector<RoutedMove> matches = matching_moves(given, reading.position, rules);
+        for (const RoutedMove move : matches) {
             // The last match takes the moves over, so that a long line is not copied at each ply.
             longer.push_back(
-                {reading.position.after(move, rules),
+                {reading.position.after(move.move, rules),
                  move == matches.back() ? std::exchange(reading.moves, {}) : reading.moves});
             longer.back().moves.push_back(move);
         }
@@ -116,21 +135,32 @@ void read_on(std::vector<Reading>& readings, std::string_view text, const Rules&
 
 } // namespace
 
-Route Route::of(Move move, const Rules& rules) {
+Route Route::of(RoutedMove routed, const Position& position, const Rules& rules) {
+    const Move move = routed.move;
     Route route;
-    const auto add = [&](int index) {
-        route.squares[route.length++] = static_cast<std::uint8_t>(rules.square_of(index));
+    const auto square = [&](int index) {
+        return static_cast<std::uint8_t>(rules.square_of(index));
     };
-    int here = move.from();
-    add(here);
-    if (move.captured() != 0) {
-        route.captured = rules.compress(move.captured());
-        for (int hop = count(move.captured()) - 1; hop > 0; --hop) {
-            here += 2 * move.step_of_hop(hop);
-            add(here);
-        }
+    route.squares = {square(move.from()), square(move.to())};
+    route.length = 2;
+    route.captured = move.captured() == 0 ? 0 : rules.compress(move.captured());
+    if ((move.captured() & (move.captured() - 1)) == 0) {
+        return route;
     }
-    add(move.to());
+    std::uint64_t highest = 0;
+    int seen = 0;
+    auto finish = [&](Move found, std::uint64_t priority, std::span<const std::uint8_t> landings) {
+        if (!found.has_result_of(move) || priority < highest) {
+            return;
+        }
+        seen = priority > highest ? 0 : seen;
+        highest = priority;
+        if (seen++ == routed.route) {
+            std::ranges::transform(landings, route.squares.begin() + 1, square);
+            route.length = static_cast<std::uint8_t>(landings.size() + 1);
+        }
+    };
+    CaptureWalk(position, rules, move.from(), finish).run();
     return route;
 }
 
@@ -142,12 +172,14 @@ std::string Route::text() const {
     return written;
 }
 
-Move parse_move(std::string_view text, const Position& position, const Rules& rules) {
+RoutedMove parse_move(std::string_view text, const Position& position, const Rules& rules) {
     const Route given = read_squares(text, rules, white);
-    std::vector<Move> matches = matching_moves(given, position, rules);
+    std::vector<RoutedMove> matches = matching_moves(given, position, rules);
     // A move on its own does not say from which side its ranks count.
-    if (text.find_first_of("abcdefghABCDEFGH") != std::string_view::npos) {
-        for (const Move move : matching_moves(read_squares(text, rules, black), position, rules)) {
+    if (rules.first_mover() == black &&
+        text.find_first_of("abcdefghABCDEFGH") != std::string_view::npos) {
+        for (const RoutedMove move :
+             matching_moves(read_squares(text, rules, black), position, rules)) {
             if (std::ranges::find(matches, move) == matches.end()) {
                 matches.push_back(move);
             }
@@ -157,7 +189,7 @@ Move parse_move(std::string_view text, const Position& position, const Rules& ru
         reject_move(text, position, rules);
     }
     if (matches.size() > 1) {
-        throw AmbiguousMove(ambiguity(text, matches, rules));
+        throw AmbiguousMove(ambiguity(text, matches, position, rules));
     }
     return matches[0];
 }
@@ -181,7 +213,7 @@ Resolved resolve_line(const std::vector<std::string>& texts, const Position& sta
     const auto parting = std::ranges::mismatch(resolved.moves, readings.back().moves).in1;
     if (parting != resolved.moves.end()) {
         const auto ply = static_cast<std::size_t>(parting - resolved.moves.begin());
-        std::vector<Move> candidates;
+        std::vector<RoutedMove> candidates;
         for (const Reading& reading : readings) {
             if (candidates.empty() || candidates.back() != reading.moves[ply]) {
                 candidates.push_back(reading.moves[ply]);
@@ -190,19 +222,27 @@ Resolved resolve_line(const std::vector<std::string>& texts, const Position& sta
         resolved.moves.resize(ply);
         if (resolved.error.empty()) {
             resolved.failed_at = ply;
-            resolved.error = ambiguity(texts[ply], candidates, rules);
+            Position position = start;
+            for (const RoutedMove move : resolved.moves) {
+                position = position.after(move.move, rules);
+            }
+            resolved.error = ambiguity(texts[ply], candidates, position, rules);
         }
     }
     return resolved;
 }
 
-Move find_move(const Route& route, const Position& position, const Rules& rules) {
-    for (const Move move : legal_moves(position, rules)) {
-        if (rules.square_of(move.from()) == route.squares[0] && Route::of(move, rules) == route) {
-            return move;
+RoutedMove find_move(const Route& route, const Position& position, const Rules& rules) {
+    std::optional<RoutedMove> found;
+    for_each_route(position, rules, [&](RoutedMove move) {
+        if (has_ends_of(route, move.move, rules) && Route::of(move, position, rules) == route) {
+            found = move;
         }
+    });
+    if (!found) {
+        reject_move(route.text(), position, rules);
     }
-    reject_move(route.text(), position, rules);
+    return *found;
 }
 
 } // namespace kingme

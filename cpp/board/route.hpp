@@ -1,6 +1,7 @@
 // Moves as people write them: PDN square numbers, from the origin through every landing.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <compare>
 #include <cstdint>
@@ -8,31 +9,61 @@
 #include <string_view>
 #include <vector>
 
-#include "board/position.hpp"
+#include "board/capture_walk.hpp"
+#include "board/movegen.hpp"
 
 namespace kingme {
 
 struct Route {
-    static constexpr int max_length = 10;
+    static constexpr int max_length = max_route_length;
 
     std::array<std::uint8_t, max_length> squares{};
     std::uint8_t length = 0;
-    std::uint32_t captured = 0; // square n is bit n - 1
+    std::uint64_t captured = 0; // square n is bit n - 1
 
-    static Route of(Move move, const Rules& rules);
+    static Route of(RoutedMove move, const Position& position, const Rules& rules);
     std::string text() const;
 
     auto operator<=>(const Route&) const = default;
 };
 
+// Which route the move at `place` has, in a list of English moves: that has one for each route.
+inline int route_number(const MoveList& moves, int place) {
+    constexpr int shortest_loop = 4;
+    const auto same = [&](Move move) { return move.has_result_of(moves[place]); };
+    return count(moves[place].captured()) < shortest_loop
+               ? 0
+               : static_cast<int>(std::count_if(moves.begin(), moves.begin() + place, same));
+}
+
+// Calls visit(move) for every route: those of the list of legal moves in its order, and then any
+// others that have the same results.
+template <class Visit>
+void for_each_route(const Position& position, const Rules& rules, Visit visit) {
+    MoveList moves = legal_moves(position, rules);
+    for (int place = 0; place < moves.size(); ++place) {
+        visit(RoutedMove{moves[place], route_number(moves, place)});
+    }
+    if (!rules.is_english() && !moves.empty() && moves[0].captured() != 0) {
+        Draughts::RouteCounts routes;
+        Draughts::list_captures(position, rules, moves, &routes);
+        for (int place = 0; place < moves.size(); ++place) {
+            for (int route = 1; route < routes[place]; ++route) {
+                visit(RoutedMove{moves[place], route});
+            }
+        }
+    }
+}
+
 // The one legal move that `text` means. Squares decide, not the signs between them, and a capture
-// may leave out landings unless its squares are also the whole of another move. Algebraic ranks
-// count from whichever side makes the move legal. Throws the errors of errors.hpp.
-Move parse_move(std::string_view text, const Position& position, const Rules& rules);
+// may leave out landings unless its squares are also the whole of another move. English ranks
+// count from whichever side makes the move legal. Outside English, routes with the same result are
+// not ambiguous. Throws the errors of errors.hpp.
+RoutedMove parse_move(std::string_view text, const Position& position, const Rules& rules);
 
 // As much of a line as is certain, and why the rest is not.
 struct Resolved {
-    std::vector<Move> moves;
+    std::vector<RoutedMove> moves;
     std::size_t failed_at = 0; // which text the error is about
     std::string error;
 };
@@ -42,6 +73,6 @@ struct Resolved {
 Resolved resolve_line(const std::vector<std::string>& texts, const Position& start,
                       const Rules& rules);
 
-Move find_move(const Route& route, const Position& position, const Rules& rules);
+RoutedMove find_move(const Route& route, const Position& position, const Rules& rules);
 
 } // namespace kingme

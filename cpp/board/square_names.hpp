@@ -28,8 +28,8 @@ inline int numbered_square(std::string_view digits, const Rules& rules) {
 inline int algebraic_square(int file, int rank, const Rules& rules, Side bottom) {
     const int size = rules.size();
     const bool outside = file >= size || rank < 0 || rank >= size;
-    if (outside || (file + rank) % 2 != 0) {
-        const std::string name{static_cast<char>('a' + file), static_cast<char>('1' + rank)};
+    if (outside || (file + rank) % 2 != (rules.variant().mirrored ? 1 : 0)) {
+        const std::string name = static_cast<char>('a' + file) + std::to_string(rank + 1);
         throw std::invalid_argument("square " + name +
                                     (outside ? " is not on the board" : " is a light square"));
     }
@@ -37,9 +37,9 @@ inline int algebraic_square(int file, int rank, const Rules& rules, Side bottom)
     return bottom == white ? number : rules.square_count() + 1 - number;
 }
 
-inline bool at_algebraic_square(Scanner& text) {
+inline bool at_algebraic_square(Scanner& text, const Rules& rules) {
     const int c = text.peek();
-    return c >= 'A' && c <= 'H' && text.digit_follows();
+    return c >= 'A' && c <= (rules.is_wide() ? 'J' : 'H') && text.digit_follows();
 }
 
 // The PDN number of the square that comes next.
@@ -47,11 +47,13 @@ inline int read_square(Scanner& text, const Rules& rules, Side bottom) {
     if (text.at_digit()) {
         return numbered_square(text.digits(), rules);
     }
-    if (!at_algebraic_square(text)) {
+    if (!at_algebraic_square(text, rules)) {
         text.expected("a square");
     }
     const int file = text.next() - 'A';
-    return algebraic_square(file, text.next() - '1', rules, bottom);
+    const int digit = text.next() - '0';
+    const int rank = digit == 1 && rules.is_wide() && text.take('0') ? 10 : digit;
+    return algebraic_square(file, rank - 1, rules, bottom);
 }
 
 } // namespace kingme

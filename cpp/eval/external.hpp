@@ -15,12 +15,10 @@
 namespace kingme {
 
 // The value of each of these positions, from Black's side.
-using BatchFunction = std::function<std::vector<double>(std::vector<Packed>)>;
+using BatchFunction = std::function<std::vector<double>(Batch)>;
 
 class External {
   public:
-    static constexpr bool likes_wide_vectors = false;
-
     // A weighted sum is searched as Linear is. Any other value is read as an expected result, and
     // is searched as Network's is.
     struct WeightedSum {

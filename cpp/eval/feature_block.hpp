@@ -1,5 +1,5 @@
-// The six features of many positions at once. Nearly every threat is a single jump, and those are
-// found in one loop without branches, which vectorises.
+// The six features of many English positions at once. Nearly every threat is a single jump, and
+// those are found in one loop without branches, which vectorises.
 #pragma once
 
 #include <array>
@@ -25,11 +25,11 @@ class FeatureBlock {
             for (int i = first; i < first + lanes; ++i) {
                 const Position by_black = position(i, black);
                 const Position by_white = by_black.passed();
-                const Steps black_jumps = first_jumps(by_black, rules);
-                const Steps white_jumps = first_jumps(by_white, rules);
-                prey_[i] = prey_of(black_jumps) | prey_of(white_jumps);
-                const Steps more = second_jumps(by_black, rules, black_jumps);
-                const Steps others = second_jumps(by_white, rules, white_jumps);
+                const english::Steps black_jumps = english::first_jumps(by_black, rules);
+                const english::Steps white_jumps = english::first_jumps(by_white, rules);
+                prey_[i] = english::prey_of(black_jumps) | english::prey_of(white_jumps);
+                const english::Steps more = english::second_jumps(by_black, rules, black_jumps);
+                const english::Steps others = english::second_jumps(by_white, rules, white_jumps);
                 longer_[i] = more.down | more.up | others.down | others.up;
             }
         }
@@ -38,7 +38,7 @@ class FeatureBlock {
     KINGME_INLINE Features features(int i, const Rules& rules) const {
         const Position p = position(i, black);
         return longer_[i] == 0 ? count_features(p, prey_[i] & p.other, prey_[i] & p.own)
-                               : mover_features(p, rules);
+                               : mover_features<English>(p, rules);
     }
 
     KINGME_INLINE Position position(int i, Side side) const {

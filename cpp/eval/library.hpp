@@ -27,7 +27,7 @@ inline constexpr int library_size = library_names.size();
 KINGME_INLINE Bitboard runaways(const Position& p, const Rules& rules) {
     Bitboard shadow = p.other;
     for (int row = 1; row < rules.size(); ++row) {
-        shadow |= ((shadow >> 4) | (shadow >> 5)) & rules.board();
+        shadow |= ((shadow >> rules.step(0)) | (shadow >> rules.step(1))) & rules.board();
     }
     return p.own & ~p.kings & ~shadow;
 }
@@ -36,14 +36,16 @@ KINGME_INLINE Bitboard runaways(const Position& p, const Rules& rules) {
 KINGME_INLINE std::array<int, 6> placement_features(const Position& p, const Rules& rules) {
     const Bitboard board = rules.board();
     const Bitboard men = p.own & ~p.kings;
-    const Bitboard inner = board & (board >> 4) & (board >> 5) & (board << 4) & (board << 5);
-    const Bitboard left_and_right = ((board >> 4) | (board << 5)) & ((board >> 5) | (board << 4));
+    const int a = rules.step(0);
+    const int b = rules.step(1);
+    const Bitboard inner = board & (board >> a) & (board >> b) & (board << a) & (board << b);
+    const Bitboard left_and_right = ((board >> a) | (board << b)) & ((board >> b) | (board << a));
     const int middle = rules.size() / 2;
     int advancement = 0;
     for (int row = 1; row < rules.size(); ++row) {
         advancement += row * count(men & rules.row(row));
     }
-    return {quiet_steps(p, rules).size(),
+    return {AnyGame::count_steps(p, rules),
             advancement,
             count(p.own & inner & (rules.row(middle - 1) | rules.row(middle))),
             count(men & rules.row(0)),

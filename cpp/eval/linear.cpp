@@ -18,8 +18,10 @@ Linear::Linear(const Rules& rules, const Weights& weights)
         }
         largest = std::max(largest, std::abs(weight));
     }
-    // The six features sum to under 2^7 and the library to under 2^9, so scores stay in range.
-    scale_ = std::ldexp(1.0, (textbook_ ? 21 : 19) - std::ilogb(largest));
+    // The six features sum to under 2^7 and the library to under 2^9, or twice that on 10x10,
+    // so scores stay in range.
+    scale_ =
+        std::ldexp(1.0, (textbook_ ? 21 : 19) - (rules.is_wide() ? 1 : 0) - std::ilogb(largest));
     for (int i = 0; i <= library_size; ++i) {
         whole_weights_[i] = static_cast<Score>(std::lround(weights[i] * scale_));
     }

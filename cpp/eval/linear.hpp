@@ -23,15 +23,17 @@ class Linear {
     Score man_score() const { return man_score_; }
     double to_value(Score score) const { return score / scale_; }
 
+    template <class G>
     KINGME_INLINE Score score(const Position& position, Accumulator& /*unused*/) const {
         if (!textbook_) {
             return library_score(position);
         }
-        return dot(mover_weights_[position.side], mover_features(position, rules_));
+        return dot(mover_weights_[position.side], mover_features<G>(position, rules_));
     }
 
+    template <class G>
     KINGME_INLINE double value(const Position& position, Accumulator& /*unused*/) const {
-        return textbook_ ? value_of(features(position, rules_)) : library_value(position);
+        return textbook_ ? value_of(features<G>(position, rules_)) : library_value(position);
     }
 
     // Whether the six features are all that it uses. These two need that, and are for Black.

@@ -13,10 +13,10 @@ Layout::Layout(const Rules& rules, std::span<const std::uint32_t> rows, int tabl
         throw std::invalid_argument("there must be 1 to " + std::to_string(max_tables) + " tables");
     }
     for (int table = 0; table < tables; ++table) {
-        std::uint64_t last = rows[(input_count * max_tables) + table];
+        std::uint64_t last = rows[(input_count(rules) * max_tables) + table];
         for (int square = 0; square < rules.square_count(); ++square) {
             std::uint32_t most = 0;
-            for (int input = square; input < input_count; input += max_squares) {
+            for (int input = square; input < input_count(rules); input += plane_size(rules)) {
                 most = std::max(most, rows[(input * max_tables) + table]);
             }
             last += most;

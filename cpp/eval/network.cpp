@@ -6,23 +6,33 @@
 namespace kingme {
 namespace {
 
-constexpr std::size_t first_size = std::size_t{input_count + 1} * Network::wide;
 constexpr std::size_t second_size = std::size_t{Network::wide + 1} * Network::narrow;
 constexpr std::size_t third_size = std::size_t{Network::narrow + 1} * Network::last;
 constexpr std::size_t head_size = second_size + third_size + Network::last + 1;
 constexpr float max_weight = 16;
 
+std::size_t first_size_of(const Rules& rules) {
+    return std::size_t{Network::wide} * (input_count(rules) + 1);
+}
+
 } // namespace
 
 Network::Network(const Rules& rules, std::span<const float> weights)
-    : rules_(rules), first_(rules, quantise_first(weights)) {
+    : rules_(rules), first_(rules, quantise_first(rules, weights)) {
+    for (int pieces = 1; pieces <= max_squares; ++pieces) {
+        head_of_[pieces] = static_cast<std::uint8_t>(
+            std::min((pieces - 1) / pieces_per_head(rules), head_count - 1));
+    }
+    const std::size_t first_size = first_size_of(rules);
     for (std::size_t head = 0; head < head_count; ++head) {
         heads_.push_back(
             quantise_head(weights.subspan(first_size + (head * head_size), head_size)));
     }
 }
 
-std::vector<std::int16_t> Network::quantise_first(std::span<const float> weights) {
+std::vector<std::int16_t> Network::quantise_first(const Rules& rules,
+                                                  std::span<const float> weights) {
+    const std::size_t first_size = first_size_of(rules);
     if (weights.size() != first_size + (head_count * head_size)) {
         throw std::invalid_argument("the network has the wrong number of weights");
     }

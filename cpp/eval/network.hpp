@@ -21,7 +21,7 @@ class Network {
     static constexpr int narrow = 16;
     static constexpr int last = 32;
     static constexpr int head_count = 6;
-    static constexpr int pieces_per_head = 4;
+    static int pieces_per_head(const Rules& rules) { return rules.is_wide() ? 7 : 4; }
 
     using First = PieceSums<std::int16_t, wide>;
     using Accumulator = First::Accumulator;
@@ -40,11 +40,12 @@ class Network {
         return win_value * std::tanh(score / static_cast<double>(scale));
     }
 
+    template <class G>
     KINGME_INLINE Score score(const Position& position, Accumulator& accumulator) const {
         const int pieces = count(position.own | position.other);
-        const Head& head = heads_[std::clamp((pieces - 1) / pieces_per_head, 0, head_count - 1)];
+        const Head& head = heads_[head_of_[pieces]];
 
-        const auto& sums = first_.sum(position, accumulator).lanes;
+        const auto& sums = first_.template sum<G>(position, accumulator).lanes;
         alignas(64) std::array<std::uint8_t, wide> active;
         for (int i = 0; i < wide; ++i) {
             const auto level = static_cast<std::int16_t>(sums[i] >> spare_bits);
@@ -80,8 +81,9 @@ class Network {
         return total;
     }
 
+    template <class G>
     KINGME_INLINE double value(const Position& position, Accumulator& accumulator) const {
-        return sign_of(position.side) * to_value(score(position, accumulator));
+        return sign_of(position.side) * to_value(score<G>(position, accumulator));
     }
 
   private:
@@ -101,12 +103,14 @@ class Network {
     // max(0, min(x, 1)), in a form that needs no branch.
     KINGME_INLINE static float clip(float x) { return 0.5F * (std::abs(x) - std::abs(x - 1) + 1); }
 
-    static std::vector<std::int16_t> quantise_first(std::span<const float> weights);
+    static std::vector<std::int16_t> quantise_first(const Rules& rules,
+                                                    std::span<const float> weights);
     static Head quantise_head(std::span<const float> weights);
 
     Rules rules_;
     First first_;
     std::vector<Head> heads_;
+    std::array<std::uint8_t, max_squares + 1> head_of_{}; // by the number of pieces
 };
 
 } // namespace kingme

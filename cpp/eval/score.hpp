@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 
 #include "board/game.hpp"
 
@@ -27,16 +28,19 @@ constexpr int plies_to_end(Score decided) { return win_score - (decided < 0 ? -d
 // Turns Black's view into this side's, and back.
 constexpr int sign_of(Side side) { return 1 - (2 * side); }
 
+// The score of the side to move when it has no move, `ply` plies from the root.
+template <class G = AnyGame> KINGME_INLINE Score final_score(const Rules& rules, int ply) {
+    return no_move_wins<G>(rules) ? win_score - ply : ply - win_score;
+}
+
 // From Black's side, and NaN while the game goes on.
-KINGME_INLINE float result_of(const Game& game) {
-    switch (game.ending()) {
-    case Ending::none:
+template <class G = AnyGame> KINGME_INLINE float result_of(const Game& game) {
+    const Ending ending = game.ending<G>();
+    if (ending == Ending::none) {
         return std::numeric_limits<float>::quiet_NaN();
-    case Ending::no_moves:
-        return static_cast<float>(-sign_of(game.position().side) * win_value);
-    default:
-        return 0;
     }
+    const std::optional<Side> winner = game.winner(ending);
+    return winner ? static_cast<float>(sign_of(*winner) * win_value) : 0;
 }
 
 } // namespace kingme

@@ -14,9 +14,9 @@
 
 namespace kingme {
 
-template <> class EvaluationCache<External> {
+template <class G> class EvaluationCache<G, External> {
   public:
-    explicit EvaluationCache(const External& model) : model_(model) {}
+    explicit EvaluationCache(const External& model) : model_(model), wanted_(model.rules()) {}
 
     void forget() { values_ = {}; }
     bool knows(const Position& position) const { return values_.contains(position.hash()); }
@@ -34,7 +34,7 @@ template <> class EvaluationCache<External> {
     }
 
     void request(const Position& position) {
-        if (wanted_.empty() && values_.size() > most_kept) {
+        if (places_.empty() && values_.size() > most_kept) {
             values_.clear();
         }
         if (const auto [entry, is_new] = values_.try_emplace(position.hash()); is_new) {
@@ -73,7 +73,8 @@ template <> class EvaluationCache<External> {
         if (places.empty()) {
             return;
         }
-        const std::vector<double> values = model_.function()(std::exchange(wanted_, {}));
+        const std::vector<double> values =
+            model_.function()(std::exchange(wanted_, Batch(model_.rules())));
         for (std::size_t i = 0; i < places.size(); ++i) {
             *places[i] = values.at(i);
         }
@@ -88,7 +89,7 @@ template <> class EvaluationCache<External> {
 
     const External& model_;
     std::unordered_map<std::uint64_t, double> values_;
-    std::vector<Packed> wanted_;
+    Batch wanted_;
     std::vector<double*> places_;
     std::vector<std::pair<Position, int>> queue_;
 };

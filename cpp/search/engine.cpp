@@ -17,9 +17,11 @@ Engine::Engine(std::shared_ptr<const Evaluator> evaluator, const SearchOptions& 
     // A user's function is called by one thread at a time.
     threads = std::holds_alternative<External>(evaluator_->model) ? 1 : threads;
     for (int i = 0; i < threads; ++i) {
-        workers_.push_back(
-            std::visit([&](const auto& model) { return make_worker(model, options, *table_); },
-                       evaluator_->model));
+        workers_.push_back(with_game(rules(), [&]<class G>(G) {
+            return std::visit(
+                [&](const auto& model) { return make_worker<G>(model, options, *table_); },
+                evaluator_->model);
+        }));
     }
     found_.resize(workers_.size());
 }

@@ -10,7 +10,7 @@
 
 namespace kingme {
 
-template <class Model> class EvaluationCache {
+template <class G, class Model> class EvaluationCache {
   public:
     explicit EvaluationCache(const Model& model)
         : accumulator_(model.accumulator()), model_(model),
@@ -21,15 +21,15 @@ template <class Model> class EvaluationCache {
             const std::uint64_t key = position.hash();
             Entry& entry = entries_[key % entry_count];
             if (entry.key != key) {
-                entry = {key, model_.score(position, accumulator_)};
+                entry = {key, model_.template score<G>(position, accumulator_)};
             }
             return entry.score;
         }
-        return model_.score(position, accumulator_);
+        return model_.template score<G>(position, accumulator_);
     }
 
     KINGME_INLINE double value(const Position& position) {
-        return model_.value(position, accumulator_);
+        return model_.template value<G>(position, accumulator_);
     }
 
   private:

@@ -11,7 +11,7 @@
 
 namespace kingme {
 
-class History {
+template <class G> class History {
   public:
     static constexpr int limit = 1 << 14;
 
@@ -45,7 +45,7 @@ class History {
     static int bonus_for(int depth) { return std::min(160 * depth, 1600); }
 
   private:
-    static constexpr int steps = 4 * bit_count;
+    static constexpr int steps = 4 * G::bit_count;
     using Table = std::array<std::int16_t, steps>;
 
     static void nudge(std::int16_t& entry, int bonus) {

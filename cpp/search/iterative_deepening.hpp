@@ -11,7 +11,7 @@
 
 namespace kingme {
 
-template <class Model, class Isa> class IterativeDeepening final : public Worker {
+template <class G, class Model, class Isa> class IterativeDeepening final : public Worker {
   public:
     IterativeDeepening(const Model& model, const SearchOptions& options, TranspositionTable& table)
         : model_(model), window_(options.tuning.aspiration_window), tree_(model, options, table) {}
@@ -66,7 +66,7 @@ template <class Model, class Isa> class IterativeDeepening final : public Worker
 
     KINGME_INLINE void list_moves(Random* random) {
         moves_.clear();
-        for (const Move move : legal_moves(tree_.path.position(0), model_.rules())) {
+        for (const Move move : legal_moves<G>(tree_.path.position(0), model_.rules())) {
             moves_.push_back({move, 0});
             if (random != nullptr) {
                 std::swap(moves_.back(), moves_[random->below(static_cast<int>(moves_.size()))]);
@@ -155,16 +155,21 @@ template <class Model, class Isa> class IterativeDeepening final : public Worker
 
     const Model& model_;
     int window_;
-    Tree<Model, Isa> tree_;
+    Tree<G, Model, Isa> tree_;
     std::vector<RootMove> moves_;
 };
 
-template <class Model>
+template <class G, class Model>
 std::unique_ptr<Worker> make_worker(const Model& model, const SearchOptions& options,
                                     TranspositionTable& table) {
-    return with_best_isa<Model::likes_wide_vectors>([&]<class Isa>(Isa) -> std::unique_ptr<Worker> {
-        return std::make_unique<IterativeDeepening<Model, Isa>>(model, options, table);
-    });
+    const auto make = [&]<class Isa>(Isa) -> std::unique_ptr<Worker> {
+        return std::make_unique<IterativeDeepening<G, Model, Isa>>(model, options, table);
+    };
+    if constexpr (std::same_as<Model, External>) { // its time goes elsewhere
+        return make(Baseline{});
+    } else {
+        return with_best_isa<Model::likes_wide_vectors>(make);
+    }
 }
 
 } // namespace kingme

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 
@@ -12,8 +13,10 @@
 
 namespace kingme {
 
-class MoveOrder {
+template <class G> class MoveOrder {
   public:
+    using History = kingme::History<G>;
+
     // A move's rating, then whether it is an offer, then its place in the list of legal moves.
     using Rank = std::int32_t;
     static int rating_of(Rank rank) { return rank >> 9; }
@@ -34,7 +37,7 @@ class MoveOrder {
                             int favourite, Lists& lists)
         : position_(position), rules_(rules), lists_(lists),
           previous_(History::step_of(arrived_by)) {
-        generate(position, rules, lists.moves);
+        generate<G>(position, rules, lists.moves);
         size_ = lists.moves.size();
         favourite_ = size_ == 1 ? 0 : favourite;
     }
@@ -93,8 +96,10 @@ class MoveOrder {
 
     KINGME_INLINE int offers(Move move) const {
         Position next = position_.after(move, rules_);
-        next.kings = position_.kings; // the opponent's are all that matter, and this saves work
-        return static_cast<int>(can_capture(next, rules_));
+        if constexpr (std::same_as<G, English>) {
+            next.kings = position_.kings; // the opponent's are all that matter, and this saves work
+        }
+        return static_cast<int>(can_capture<G>(next, rules_));
     }
 
     const Position& position_;

@@ -12,42 +12,34 @@
 
 namespace kingme {
 
-class Path {
+template <class G> class Path {
   public:
     // `eager`: a position that comes twice within the search is a draw, as either side could
     // repeat it again.
     void begin(const Game& game, bool eager) {
         eager_ = eager;
-        const int past = std::min(game.quiet_plies(), quiet_ply_limit);
+        const int past = std::min(game.quiet_plies(), max_quiet_plies);
         std::copy(game.plies().end() - past - 1, game.plies().end(), &at(-past));
-        at(0).quiet_plies = past;
+        at(0).quiet_plies = static_cast<std::int16_t>(past);
         lengths_[0] = 0;
     }
 
-    const Game::Ply& operator[](int ply) const { return at(ply); }
+    const Ply& operator[](int ply) const { return at(ply); }
     const Position& position(int ply) const { return at(ply).position; }
     Move arrived_by(int ply) const { return at(ply).arrived_by; }
     int quiet_plies(int ply) const { return at(ply).quiet_plies; }
 
     KINGME_INLINE const Position& play(int ply, Move move, const Rules& rules) {
-        at(ply + 1) = at(ply).after(move, rules);
+        at(ply + 1) = at(ply).template after<G>(move, rules);
         lengths_[ply + 1] = 0;
         return position(ply + 1);
     }
 
-    KINGME_INLINE bool is_drawn(int ply) const {
-        const int idle = quiet_plies(ply);
-        bool seen = false;
-        for (int back = 4; back <= idle; back += 2) {
-            if (position(ply - back) == position(ply)) {
-                if (seen || (eager_ && back <= ply)) {
-                    return true;
-                }
-                seen = true;
-            }
-        }
-        return idle >= quiet_ply_limit;
+    KINGME_INLINE bool is_drawn(int ply, const Rules& rules) const {
+        return draw_by_rule<G>(&at(ply), rules, eager_ ? ply : 0) != Ending::none;
     }
+
+    KINGME_INLINE bool is_fresh(int ply) const { return at(ply).template is_fresh<G>(); }
 
     // The positions before `ply` that have come twice, and so draw if they come again.
     KINGME_NOINLINE std::vector<Position> repeated(int ply) const {
@@ -65,8 +57,8 @@ class Path {
 
     // Whether no draw rule can cut short a win of `plies` that was found with no regard to this
     // path. The fastest win repeats no position of its own.
-    KINGME_INLINE bool has_room(int ply, int plies) const {
-        return quiet_plies(ply) + plies <= quiet_ply_limit &&
+    KINGME_INLINE bool has_room(int ply, int plies, const Rules& rules) const {
+        return plies <= at(ply).template plies_left<G>(rules) &&
                (quiet_plies(ply) <= 4 || repeated(ply).empty());
     }
 
@@ -82,11 +74,11 @@ class Path {
     }
 
   private:
-    Game::Ply& at(int ply) { return plies_[quiet_ply_limit + ply]; }
-    const Game::Ply& at(int ply) const { return plies_[quiet_ply_limit + ply]; }
+    Ply& at(int ply) { return plies_[max_quiet_plies + ply]; }
+    const Ply& at(int ply) const { return plies_[max_quiet_plies + ply]; }
 
     bool eager_ = false;
-    std::array<Game::Ply, quiet_ply_limit + max_ply + 1> plies_{};
+    std::array<Ply, max_quiet_plies + max_ply + 1> plies_{};
     std::array<int, max_ply + 1> lengths_{};
     std::array<std::array<Move, max_ply + 1>, max_ply + 1> lines_{};
 };

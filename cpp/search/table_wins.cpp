@@ -24,32 +24,34 @@ class Follower {
     }
 
     // `may_repeat`: no capture or man's move lies between the game and `now`.
-    bool stands(const Game::Ply& now, int plies, bool may_repeat) {
-        if (plies == 0) {
+    bool stands(const Ply& now, int plies, bool may_repeat) {
+        const Rules& rules = tables_.rules();
+        const int left = tables_.plies_of(plies);
+        if (left == 0) {
             return true;
         }
-        if (now.quiet_plies >= quiet_ply_limit ||
+        if (now.plies_left(rules) <= 0 ||
             (may_repeat && std::ranges::find(repeated_, now.position) != repeated_.end())) {
             return false;
         }
-        if (now.quiet_plies + plies <= quiet_ply_limit &&
+        if (left <= now.plies_left(rules) && beats_every_ending(left, rules) &&
             (!may_repeat || plies <= nearest_repeat_)) {
             return true;
         }
-        const std::uint64_t key =
-            now.position.hash() + (2 * now.quiet_plies) + (may_repeat ? 1 : 0);
+        const std::uint64_t key = now.position.hash() + (2 * now.quiet_plies) +
+                                  (256 * now.countdown) + (may_repeat ? 1 : 0);
         if (const auto known = known_.find(key); known != known_.end()) {
             return known->second;
         }
         if (known_.size() >= most_positions) {
             return false;
         }
-        const auto keeps = [&](const Game::Ply& next) {
-            const int left = tables_.probe(next.position);
-            return left >= 0 && left < plies && (plies - left) % 2 == 1 &&
-                   stands(next, left, may_repeat && next.quiet_plies > 0);
+        const auto keeps = [&](const Ply& next) {
+            const int then = tables_.probe(next.position);
+            return then >= 0 && then < plies && (plies - then) % 2 == 1 &&
+                   stands(next, then, may_repeat && next.quiet_plies > 0);
         };
-        const std::vector<Game::Ply> children = children_of(now);
+        const std::vector<Ply> children = children_of(now);
         const bool result = plies % 2 == 1 ? std::ranges::any_of(children, keeps)
                                            : std::ranges::all_of(children, keeps);
         known_[key] = result;
@@ -58,8 +60,8 @@ class Follower {
 
   private:
     // Apart, so that the list of moves is not on the stack at every ply.
-    KINGME_NOINLINE std::vector<Game::Ply> children_of(const Game::Ply& now) const {
-        std::vector<Game::Ply> children;
+    KINGME_NOINLINE std::vector<Ply> children_of(const Ply& now) const {
+        std::vector<Ply> children;
         for (const Move move : legal_moves(now.position, tables_.rules())) {
             children.push_back(now.after(move, tables_.rules()));
         }
@@ -74,7 +76,7 @@ class Follower {
 
 } // namespace
 
-bool win_stands(const Tables& tables, const Game::Ply& now, const std::vector<Position>& repeated) {
+bool win_stands(const Tables& tables, const Ply& now, const std::vector<Position>& repeated) {
     return Follower(tables, repeated).stands(now, tables.probe(now.position), true);
 }
 

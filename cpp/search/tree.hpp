@@ -17,8 +17,11 @@
 
 namespace kingme {
 
-template <class Model, class Isa> class Tree {
+template <class G, class Model, class Isa> class Tree {
   public:
+    using Order = MoveOrder<G>;
+    using Rank = typename Order::Rank; // NOLINT(readability-redundant-typename): Clang 15 needs it
+
     Tree(const Model& model, const SearchOptions& options, TranspositionTable& table)
         : model_(model), rules_(model.rules()), tuning_(options.tuning),
           extensions_(options.extensions), quiescence_(options.quiescence()),
@@ -76,7 +79,7 @@ template <class Model, class Isa> class Tree {
     KINGME_INLINE Score try_move(int ply, Move move, Score alpha, Score beta, int depth) {
         const Position& next = path.play(ply, move, rules_);
         limit_checker.count_node();
-        if (path.is_drawn(ply + 1) && can_move(next, rules_)) {
+        if (path.is_drawn(ply + 1, rules_) && can_move<G>(next, rules_)) {
             return 0;
         }
         if (tables_ != nullptr && count(next.own | next.other) <= tables_->max_pieces()) {
@@ -100,7 +103,7 @@ template <class Model, class Isa> class Tree {
         return score > alpha && score < beta ? try_move(ply, move, alpha, beta, depth) : score;
     }
 
-    Path path;
+    Path<G> path;
     LimitChecker limit_checker;
 
   private:
@@ -136,16 +139,19 @@ template <class Model, class Isa> class Tree {
 
     // A win that a draw rule might cut short is searched on, and is at best the highest estimate.
     KINGME_INLINE Score table_score(int ply, int depth) {
-        const int plies = tables_->probe(path.position(ply));
-        if (plies < 0) {
-            return plies == table_draw ? 0 : no_score;
+        const int distance = tables_->probe(path.position(ply));
+        if (distance < 0) {
+            return distance == table_draw ? 0 : no_score;
         }
-        const bool stands = path.has_room(ply, plies) || (ply == 1 && root_win_stands());
+        const int plies = tables_->plies_of(distance);
+        const bool stands =
+            (path.has_room(ply, plies, rules_) && beats_every_ending(plies, rules_)) ||
+            (ply == 1 && root_win_stands());
         if (!stands && depth > 0 && path.quiet_plies(ply) > 0) {
             return no_score;
         }
         const Score win = (stands ? win_score : max_estimate) - (ply + plies);
-        return plies % 2 == 1 ? win : -win;
+        return distance % 2 == 1 ? win : -win;
     }
 
     // Each iteration asks again, and following a win can take long.
@@ -176,7 +182,7 @@ template <class Model, class Isa> class Tree {
         limit_checker.check_soon();
     }
 
-    // Shrinks toward the draw as the 80-ply limit nears, so that the better side makes progress.
+    // Shrinks toward the draw as the move limit nears, so that the better side makes progress.
     KINGME_INLINE Score faded_estimate(int ply) {
         if constexpr (is_external) {
             if (!evaluations_.knows(path.position(ply))) {
@@ -191,13 +197,13 @@ template <class Model, class Isa> class Tree {
     // Past the depth limit, plays out the captures, so that only quiet positions are estimated.
     KINGME_INLINE Score quiesce(int ply, Score alpha, Score beta) {
         const Position& position = path.position(ply);
-        const Steps jumps = first_jumps(position, rules_);
-        const bool can_wait = quiet_steps(position, rules_).any();
-        if (!jumps.any() && !can_wait) {
-            return -win_score + ply;
+        const bool can_take = G::can_capture(position, rules_);
+        const bool can_wait = G::can_step(position, rules_);
+        if (!can_take && !can_wait) {
+            return final_score<G>(rules_, ply);
         }
         Score best = -infinite_score;
-        const bool horizon = !quiescence_ || ply >= max_ply || !jumps.any();
+        const bool horizon = !quiescence_ || ply >= max_ply || !can_take;
         if (horizon || (can_wait && !rules_.forced_capture())) {
             best = faded_estimate(ply);
             if (horizon || best >= beta) {
@@ -205,8 +211,7 @@ template <class Model, class Isa> class Tree {
             }
         }
         MoveList& captures = lists_[ply].moves;
-        captures.clear();
-        add_captures(position, rules_, jumps, captures);
+        G::list_captures(position, rules_, captures);
         for (const Move move : captures) {
             const Score score = try_move(ply, move, std::max(alpha, best), beta, 0);
             if (score > best) {
@@ -224,15 +229,14 @@ template <class Model, class Isa> class Tree {
 
     KINGME_INLINE Score search(int ply, Score alpha, Score beta, int depth, bool prunable) {
         const Position& position = path.position(ply);
-        const std::uint64_t key = position.hash();
+        const std::uint64_t key = position.hash(G::bit_count);
         const bool principal = beta - alpha > 1;
         if (alpha >= win_score - ply) {
             return alpha; // a faster win is known
         }
-        const Steps jumps = first_jumps(position, rules_);
-        const bool quiet = !jumps.any();
-        if (quiet && !quiet_steps(position, rules_).any()) {
-            return -win_score + ply;
+        const bool quiet = !G::can_capture(position, rules_);
+        if (quiet && !G::can_step(position, rules_)) {
+            return final_score<G>(rules_, ply);
         }
 
         const TranspositionEntry known = transpositions_.find(key, depth);
@@ -251,7 +255,7 @@ template <class Model, class Isa> class Tree {
             --depth;
         }
 
-        MoveOrder order(position, rules_, path.arrived_by(ply), known.move, lists_[ply]);
+        Order order(position, rules_, path.arrived_by(ply), known.move, lists_[ply]);
         const MoveList& moves = order.moves();
         const bool forced = extensions_ && !quiet && order.size() == 1;
         const int next_depth = forced ? depth : depth - 1;
@@ -263,8 +267,8 @@ template <class Model, class Isa> class Tree {
                 prefetch_after(position, moves, depth - 1);
                 order.rate(history_, tuning_.offer_penalty);
             }
-            const MoveOrder::Rank rank = order.next(tried);
-            const Move move = moves[MoveOrder::index_of(rank)];
+            const Rank rank = order.next(tried);
+            const Move move = moves[Order::index_of(rank)];
             const Score score =
                 tried == 0
                     ? try_move(ply, move, alpha, beta, next_depth)
@@ -276,7 +280,7 @@ template <class Model, class Isa> class Tree {
             best = std::max(best, score);
             if (score > alpha) {
                 alpha = score;
-                entry.move = static_cast<std::uint8_t>(MoveOrder::index_of(rank));
+                entry.move = static_cast<std::uint8_t>(Order::index_of(rank));
                 entry.bound = score >= beta ? Bound::lower : Bound::exact;
                 if (score >= beta) {
                     if (quiet) {
@@ -305,13 +309,13 @@ template <class Model, class Isa> class Tree {
         if (known.bound != needed && known.bound != Bound::exact) {
             return false;
         }
-        const int idle = path.quiet_plies(ply);
         if (!extensions_) {
-            return std::cmp_equal(known.depth, depth) && idle == 0;
+            return std::cmp_equal(known.depth, depth) && path.is_fresh(ply);
         }
         // A draw by rule may come before an end that was found on another path.
         return std::cmp_greater_equal(known.depth, depth) &&
-               (!is_decided(score) || idle == 0 || path.has_room(ply, plies_to_end(known.score)));
+               (!is_decided(score) || path.is_fresh(ply) ||
+                path.has_room(ply, plies_to_end(known.score), rules_));
     }
 
     KINGME_INLINE void remember(int ply, std::uint64_t key, TranspositionEntry entry, Score best) {
@@ -321,7 +325,7 @@ template <class Model, class Isa> class Tree {
                 {position, sign_of(position.side) * model_.to_value(best), entry.bound});
         }
         // A plain minimax value holds on every path only where no earlier position can repeat.
-        if (!extensions_ && path.quiet_plies(ply) != 0) {
+        if (!extensions_ && !path.is_fresh(ply)) {
             entry.bound = Bound::none;
         }
         entry.score = shifted(best, ply);
@@ -333,7 +337,7 @@ template <class Model, class Isa> class Tree {
     KINGME_INLINE std::optional<Score> prune(int ply, Score beta, int depth) {
         const bool trusted = model_.is_trusted();
         if (depth <= tuning_.futility_depth) {
-            const bool threat = can_capture(path.position(ply).passed(), rules_);
+            const bool threat = can_capture<G>(path.position(ply).passed(), rules_);
             if (trusted || !threat) {
                 const Score gap = Isa::run(Estimate{}, this, ply) - beta;
                 const int enough =
@@ -364,16 +368,16 @@ template <class Model, class Isa> class Tree {
                                       int depth) const {
         if (transpositions_.is_slow(depth)) {
             for (const Move move : moves) {
-                transpositions_.prefetch(position.after(move, rules_).hash());
+                transpositions_.prefetch(position.after(move, rules_).hash(G::bit_count));
             }
         }
     }
 
-    KINGME_INLINE int reduction(int depth, int tried, MoveOrder::Rank rank, bool principal) const {
+    KINGME_INLINE int reduction(int depth, int tried, Rank rank, bool principal) const {
         const int hundredths =
             reductions_[std::min(depth, log_count - 1)][std::min(tried, log_count - 1)] -
-            (MoveOrder::rating_of(rank) * tuning_.reduction_history / (2 * History::limit)) +
-            (MoveOrder::is_offer(rank) * tuning_.reduction_offer) - (principal ? 100 : 0);
+            (Order::rating_of(rank) * tuning_.reduction_history / (2 * History<G>::limit)) +
+            (Order::is_offer(rank) * tuning_.reduction_offer) - (principal ? 100 : 0);
         return std::clamp(hundredths / 100, 0, std::max(depth - 2, 0));
     }
 
@@ -387,11 +391,11 @@ template <class Model, class Isa> class Tree {
     TranspositionView transpositions_;
     const Tables* tables_ = nullptr;
     std::vector<Visit>* visits_ = nullptr;
-    EvaluationCache<Model> evaluations_;
-    History history_;
+    EvaluationCache<G, Model> evaluations_;
+    History<G> history_;
     std::array<std::array<std::int16_t, log_count>, log_count> reductions_{};
     std::vector<std::pair<Move, bool>> followed_;
-    std::array<MoveOrder::Lists, max_ply + 1> lists_;
+    std::array<typename Order::Lists, max_ply + 1> lists_;
 };
 
 } // namespace kingme

@@ -64,7 +64,7 @@ class Worker {
 };
 
 // The arguments must outlive the worker.
-template <class Model>
+template <class G, class Model>
 std::unique_ptr<Worker> make_worker(const Model& model, const SearchOptions& options,
                                     TranspositionTable& table);
 

@@ -26,7 +26,7 @@ struct LiveGame {
     bool to_the_end;
     std::vector<Choice> choices{};
     std::vector<Position> leaves{}; // of a search
-    DrawForecast draws{};
+    DrawForecast<AnyGame> draws{};
     std::int64_t expert_move = -1;
 
     KINGME_INLINE void play(const Choice& choice, bool taught, const PlaySettings& settings) {
@@ -80,18 +80,21 @@ void ask_expert(const std::vector<LiveGame*>& going, const OutsidePlayers& playe
 void play_one_ply(const std::vector<LiveGame*>& going, const Rules& rules,
                   const OutsidePlayers& players, const PlaySettings& settings) {
     std::vector<Move> moves;
-    std::vector<Packed> children;
+    Batch children(rules);
+    children.reserve(8 * going.size());
+    moves.reserve(8 * going.size());
     std::vector<std::size_t> ends;
     std::vector<std::pair<std::size_t, double>> results; // of the moves that end a game
     run_fast([&]() KINGME_INLINE_LAMBDA {
         for (LiveGame* live : going) {
-            const Game::Ply now = live->game.plies().back();
+            const Ply now = live->game.plies().back();
             const bool may_draw = live->draws.update(live->game);
             for (const Move move : legal_moves(now.position, rules)) {
-                const Game::Ply next = now.after(move, rules);
+                const Ply next = now.after(move, rules);
                 if (!can_move(next.position, rules)) {
-                    results.emplace_back(moves.size(), std::numeric_limits<double>::max());
-                } else if (may_draw && live->draws.is_drawn(next)) {
+                    const double best = std::numeric_limits<double>::max();
+                    results.emplace_back(moves.size(), no_move_wins(rules) ? -best : best);
+                } else if (may_draw && live->draws.is_drawn(next, rules)) {
                     results.emplace_back(moves.size(), 0);
                 }
                 moves.push_back(move);
@@ -171,7 +174,8 @@ KINGME_INLINE void record(const LiveGame& live, Traces& traces) {
         found.leaf_is_estimate = live.choices[ply].is_estimate;
         traces.add_ply(replay, found, plies[ply + 1].arrived_by);
         if (!live.leaves.empty()) {
-            traces.leaves.back() = pack(live.leaves[ply], replay.rules());
+            traces.leaves.pop_back();
+            traces.leaves.push_back(pack(live.leaves[ply], replay.rules()));
         } else if (const float result = traces.successor_results.back(); !std::isnan(result)) {
             traces.leaf_is_estimate.back() = 0;
             traces.values.back() = result;
@@ -184,7 +188,7 @@ KINGME_INLINE void record(const LiveGame& live, Traces& traces) {
 
 Traces play_in_lockstep(const std::shared_ptr<const Evaluator>& evaluator,
                         const PlaySettings& settings, const OutsidePlayers& players,
-                        std::span<const Packed> starts, std::span<const std::uint64_t> seeds,
+                        std::span<const Position> starts, std::span<const std::uint64_t> seeds,
                         const Interrupt& interrupt) {
     const Rules& rules = evaluator->rules();
     std::vector<LiveGame> games;
@@ -193,8 +197,8 @@ Traces play_in_lockstep(const std::shared_ptr<const Evaluator>& evaluator,
     for (std::size_t i = 0; i < starts.size(); ++i) {
         Random random(seeds[i]);
         const bool to_the_end = random.chance(PlaySettings::played_out_share);
-        games.push_back({Game(rules, unpack(starts[i], rules)), random,
-                         static_cast<Side>(seeds[i] & 1), to_the_end});
+        games.push_back(
+            {Game(rules, starts[i]), random, static_cast<Side>(seeds[i] & 1), to_the_end});
         going.push_back(&games.back());
     }
     std::optional<Engine> engine;
@@ -203,7 +207,7 @@ Traces play_in_lockstep(const std::shared_ptr<const Evaluator>& evaluator,
     }
     Task task;
     task.interrupt = &interrupt;
-    Traces traces;
+    Traces traces(rules);
     while (!interrupt()) {
         std::erase_if(going, [&](const LiveGame* live) { return live->is_over(settings); });
         if (going.empty()) {

@@ -23,7 +23,7 @@ struct OutsidePlayers {
 
 Traces play_in_lockstep(const std::shared_ptr<const Evaluator>& evaluator,
                         const PlaySettings& settings, const OutsidePlayers& players,
-                        std::span<const Packed> starts, std::span<const std::uint64_t> seeds,
+                        std::span<const Position> starts, std::span<const std::uint64_t> seeds,
                         const Interrupt& interrupt);
 
 } // namespace kingme

@@ -1,4 +1,5 @@
-// The textbook's player: one ply of plain minimax over the six features. It is the default for
+// The textbook's player: one ply of plain minimax over the six features, in English checkers.
+// It is the default for
 // training, and about twice as fast as the general search at this one job.
 #pragma once
 
@@ -19,10 +20,10 @@ class OnePly {
     // To be called at every ply of a game, since it keeps track of the repetitions.
     KINGME_INLINE const Found& search(const Game& game, Random& random) {
         const Rules& rules = model_.rules();
-        const Game::Ply now = game.plies().back();
+        const Ply now = game.plies().back();
         const bool may_draw = draws_.update(game);
         MoveList moves;
-        for_each_move(now.position, rules, [&](Move move) KINGME_INLINE_LAMBDA {
+        english::for_each_move(now.position, rules, [&](Move move) KINGME_INLINE_LAMBDA {
             block_.set(moves.size(), now.position.after(move, rules));
             moves.add(move);
         });
@@ -32,9 +33,9 @@ class OnePly {
         std::int64_t best = std::numeric_limits<std::int64_t>::min();
         for (int i = 0; i < moves.size(); ++i) {
             Score score = sign_of(now.position.side) * model_.score_of(block_.features(i, rules));
-            if (!can_move(block_.position(i, opponent(now.position.side)), rules)) {
+            if (!can_move<English>(block_.position(i, opponent(now.position.side)), rules)) {
                 score = win_score - 1;
-            } else if (may_draw && draws_.is_drawn(now.after(moves[i], rules))) {
+            } else if (may_draw && draws_.is_drawn(now.after<English>(moves[i], rules), rules)) {
                 score = 0;
             }
             const auto tie_break = static_cast<std::int64_t>(random.next() & 0xFFFFFF00);
@@ -42,10 +43,10 @@ class OnePly {
         }
 
         const auto chosen = static_cast<int>(best & 255);
-        const Game::Ply next = now.after(moves[chosen], rules);
+        const Ply next = now.after<English>(moves[chosen], rules);
         const bool won = is_decided(static_cast<Score>(best >> 32));
         found_.pv[0] = moves[chosen];
-        found_.leaf_is_estimate = !won && !(may_draw && draws_.is_drawn(next));
+        found_.leaf_is_estimate = !won && !(may_draw && draws_.is_drawn(next, rules));
         found_.value = won ? sign_of(now.position.side) * win_value : 0;
         if (found_.leaf_is_estimate) {
             found_.value = model_.value_of(block_.features(chosen, rules));
@@ -56,7 +57,7 @@ class OnePly {
   private:
     FeatureBlock block_;
     const Linear& model_;
-    DrawForecast draws_;
+    DrawForecast<English> draws_;
     Found found_;
 };
 

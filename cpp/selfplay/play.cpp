@@ -10,15 +10,15 @@ namespace kingme {
 namespace {
 
 // search(random) gives each ply's Found.
-template <class Search>
+template <class G, class Search>
 KINGME_INLINE void play_game(Game& game, Random random, const PlaySettings& settings,
                              Traces& traces, const Search& search) {
     float result = result_of(game);
     const bool to_the_end = random.chance(PlaySettings::played_out_share);
     for (bool dull = false; std::isnan(result) && (to_the_end || !dull);) {
         const Found& found = search(random);
-        result =
-            traces.add_ply(game, found, explore(game, found.pv[0], settings.exploration, random));
+        result = traces.add_ply<G>(game, found,
+                                   explore<G>(game, found.pv[0], settings.exploration, random));
         dull = settings.is_dull(game, found.value);
     }
     traces.end_game(game);
@@ -27,28 +27,28 @@ KINGME_INLINE void play_game(Game& game, Random random, const PlaySettings& sett
 } // namespace
 
 Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlaySettings& settings,
-                  std::span<const Packed> starts, std::span<const std::uint64_t> seeds,
+                  std::span<const Position> starts, std::span<const std::uint64_t> seeds,
                   const Interrupt& interrupt) {
     const Rules& rules = evaluator->rules();
     Game game(rules, Position::start(rules));
-    Traces traces;
+    Traces traces(rules);
     const auto play_all = [&](const auto& play) {
         for (std::size_t i = 0; i < starts.size() && !interrupt(); ++i) {
-            game.restart(unpack(starts[i], rules));
+            game.restart(starts[i]);
             play(Random(seeds[i]));
         }
         return std::move(traces);
     };
 
     const auto* linear = std::get_if<Linear>(&evaluator->model);
-    if (linear != nullptr && linear->is_textbook() && settings.is_one_ply()) {
+    if (rules.is_english() && linear != nullptr && linear->is_textbook() && settings.is_one_ply()) {
         OnePly player(*linear);
         return play_all([&](Random seeded) {
             run_fast([&]() KINGME_INLINE_LAMBDA {
-                play_game(game, seeded, settings, traces,
-                          [&](Random& random) KINGME_INLINE_LAMBDA -> const Found& {
-                              return player.search(game, random);
-                          });
+                play_game<English>(game, seeded, settings, traces,
+                                   [&](Random& random) KINGME_INLINE_LAMBDA -> const Found& {
+                                       return player.search(game, random);
+                                   });
             });
         });
     }
@@ -62,7 +62,7 @@ Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlayS
     task.visits = settings.record_trees ? &visits : nullptr;
     return play_all([&](Random seeded) {
         engine.forget();
-        play_game(game, seeded, settings, traces, [&](Random& random) -> const Found& {
+        play_game<AnyGame>(game, seeded, settings, traces, [&](Random& random) -> const Found& {
             visits.clear();
             task.random = &random;
             const Found& found = engine.search(task);

@@ -17,7 +17,7 @@ struct PlaySettings {
     Limits limits;
     double exploration = 0; // the chance of a random move
     // Most games are left unfinished after so many quiet plies, or at a value beyond `resign`.
-    int patience = quiet_ply_limit;
+    int patience = max_quiet_plies;
     double resign = win_value;
     bool record_trees = false;
 
@@ -41,7 +41,7 @@ struct PlaySettings {
 
 // Each game depends on its start and its seed alone.
 Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlaySettings& settings,
-                  std::span<const Packed> starts, std::span<const std::uint64_t> seeds,
+                  std::span<const Position> starts, std::span<const std::uint64_t> seeds,
                   const Interrupt& interrupt);
 
 // The position after `plies` random moves, or the last one before the game ends.

@@ -9,10 +9,10 @@ namespace kingme {
 Subsets list_subsets(int squares, int largest) {
     Subsets subsets = {{0}};
     for (int k = 1; k <= largest; ++k) {
-        std::vector<std::uint32_t> sets;
+        std::vector<std::uint64_t> sets;
         for (int top = k - 1; top < squares; ++top) {
             for (std::uint32_t below = 0; below < binomials[k - 1][top]; ++below) {
-                sets.push_back(subsets.back()[below] | (1U << top));
+                sets.push_back(subsets.back()[below] | bit(top));
             }
         }
         subsets.push_back(std::move(sets));

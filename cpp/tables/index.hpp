@@ -32,7 +32,7 @@ inline constexpr auto binomials = [] {
 
 // For each size, every set of that many squares in ascending order. A set's place in the list is
 // its rank.
-using Subsets = std::vector<std::vector<std::uint32_t>>;
+using Subsets = std::vector<std::vector<std::uint64_t>>;
 Subsets list_subsets(int squares, int largest);
 
 class SliceIndex {
@@ -57,7 +57,7 @@ class SliceIndex {
         std::uint64_t first = 0;
         std::uint64_t length = 0;
         std::size_t men_rank = 0;
-        std::uint32_t men_squares = 0;
+        std::uint64_t men_squares = 0;
         Bitboard men = 0;
         Bitboard other_men = 0;
     };
@@ -67,8 +67,8 @@ class SliceIndex {
             place_men(index / king_ways_, cursor);
         }
         const auto rest = static_cast<std::uint32_t>(index - cursor.first);
-        const std::uint32_t own = spread(subset(1, rest / other_king_ways_), cursor.men_squares);
-        const std::uint32_t other =
+        const std::uint64_t own = spread(subset(1, rest / other_king_ways_), cursor.men_squares);
+        const std::uint64_t other =
             spread(subset(3, rest % other_king_ways_), cursor.men_squares | own);
         const Bitboard kings = rules_.expand(own);
         const Bitboard other_kings = rules_.expand(other);
@@ -88,21 +88,21 @@ class SliceIndex {
     }
 
     // Moves the squares of `set` up, so that they pass over those that are `taken`.
-    KINGME_INLINE static std::uint32_t spread(std::uint32_t set, std::uint32_t taken) {
+    KINGME_INLINE static std::uint64_t spread(std::uint64_t set, std::uint64_t taken) {
         for (; taken != 0; taken &= taken - 1) {
             set += set & (taken | (0 - taken));
         }
         return set;
     }
 
-    std::uint32_t subset(int kind, std::uint64_t place) const { return subsets_[kind][place]; }
+    std::uint64_t subset(int kind, std::uint64_t place) const { return subsets_[kind][place]; }
 
     KINGME_INLINE void place_men(std::uint64_t men_index, Cursor& cursor) const {
         if (men_index < starts_[cursor.men_rank] || men_index >= starts_[cursor.men_rank + 1]) {
             cursor.men_rank = std::ranges::upper_bound(starts_, men_index) - starts_.begin() - 1;
         }
-        const std::uint32_t men = subset(0, cursor.men_rank);
-        const std::uint32_t other =
+        const std::uint64_t men = subset(0, cursor.men_rank);
+        const std::uint64_t other =
             spread(subset(2, men_index - starts_[cursor.men_rank]), men | home_row_);
         cursor.first = men_index * king_ways_;
         cursor.length = king_ways_;
@@ -113,10 +113,10 @@ class SliceIndex {
 
     Rules rules_;
     Bitboard other_zone_;    // where the opponent's men may stand
-    std::uint32_t home_row_; // and where they may not
+    std::uint64_t home_row_; // and where they may not
     std::uint32_t other_king_ways_;
     std::uint64_t king_ways_;
-    std::array<const std::uint32_t*, 4> subsets_{};
+    std::array<const std::uint64_t*, 4> subsets_{};
     // For each placement of the mover's men, how many placements of all the men come before it.
     std::vector<std::uint64_t> starts_;
 };

@@ -33,17 +33,17 @@ class Pair {
     }
 
     // Calls visit(index) for each position of the pair that has a legal move to this one.
-    template <class Visit>
+    template <class G, class Visit>
     KINGME_INLINE void for_each_predecessor(std::uint64_t index, Cursor& cursor,
                                             Visit visit) const {
         const Position p = position_at(index, cursor).passed().for_mover(rules_);
-        const Steps backward = steps_of(p.own & p.kings, p.own, p.empty(rules_));
+        const Position backward{p.own, p.other, p.kings, white}; // so that the men go back
         std::array<Position, MoveList::capacity> found;
         int size = 0;
-        for_each_quiet_move(backward, [&](Move move) KINGME_INLINE_LAMBDA {
+        G::for_each_step(backward, rules_, [&](Move move) KINGME_INLINE_LAMBDA {
             const Position before = p.after(move, rules_).passed();
             found[size] = before;
-            size += static_cast<int>(!rules_.forced_capture() || !can_capture(before, rules_));
+            size += static_cast<int>(!rules_.forced_capture() || !G::can_capture(before, rules_));
         });
         for (int i = 0; i < size; ++i) {
             visit(index_of(found[i], 1 - half_of(index)));

@@ -1,5 +1,5 @@
-// Endgame tables: for each position of up to so many pieces, the plies to the end. An odd number
-// is a win for the side to move.
+// Endgame tables: for each position of up to so many pieces, the distance to the end. An odd
+// number is a win for the side to move. It is the plies, and in giveaway one more.
 #pragma once
 
 #include <atomic>
@@ -22,6 +22,8 @@ class Tables {
     Tables(const Rules& rules, const std::vector<Material>& materials, std::size_t memory);
 
     const Rules& rules() const { return rules_; }
+    int final_distance() const { return no_move_wins(rules_) ? 1 : 0; }
+    int plies_of(int distance) const { return distance - final_distance(); }
     int max_pieces() const { return max_pieces_; }
     const Pair& pair(std::size_t number) const { return parts_.at(number)->pair; }
     bool is_full() const { return store_->is_full(); }
@@ -40,7 +42,7 @@ class Tables {
 
     KINGME_INLINE Place locate(const Position& p) const {
         if (p.own == 0) {
-            return {nullptr, 0};
+            return {nullptr, final_distance()};
         }
         if (std::max(count(p.own), count(p.other)) > max_table_side) {
             return {nullptr, not_covered};

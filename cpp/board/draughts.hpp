@@ -1,0 +1,177 @@
+// The moves of any variant, by the data of variant.hpp. Routes with the same result are one move.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "board/position.hpp"
+
+namespace kingme {
+
+// The game interface, which movegen.hpp describes.
+struct Draughts {
+    static constexpr int bit_count = max_bits;
+    static constexpr bool has_giveaway = true;
+    static constexpr bool has_endings = true;
+
+    using RouteCounts = std::array<int, MoveList::capacity>;
+
+    // For each direction, where the men land that can jump that way.
+    struct Jumps {
+        std::array<Bitboard, 4> landings;
+
+        KINGME_INLINE Bitboard all() const {
+            return landings[0] | landings[1] | landings[2] | landings[3];
+        }
+    };
+
+    static int quiet_ply_limit(const Rules& rules) { return rules.variant().quiet_ply_limit; }
+
+    KINGME_INLINE static bool can_capture(const Position& p, const Rules& rules) {
+        return men_jumps(p, rules, p.own & ~p.kings).all() != 0 || kings_can_capture(p, rules);
+    }
+
+    KINGME_INLINE static bool can_step(const Position& p, const Rules& rules) {
+        const Bitboard kings = p.own & p.kings;
+        const Bitboard down = p.side == black ? p.own : kings;
+        const Bitboard up = p.side == black ? kings : p.own;
+        const int a = rules.step(0);
+        return (((down << a) | (down << (a + 1)) | (up >> a) | (up >> (a + 1))) & p.empty(rules)) !=
+               0;
+    }
+
+    KINGME_INLINE static int count_steps(const Position& p, const Rules& rules) {
+        int steps = 0;
+        for_each_reach(
+            p, rules, [&](Bitboard targets, int) KINGME_INLINE_LAMBDA { steps += count(targets); });
+        return steps;
+    }
+
+    template <class Visit>
+    KINGME_INLINE static void for_each_step(const Position& p, const Rules& rules, Visit visit) {
+        for_each_reach(p, rules, [&](Bitboard targets, int distance) KINGME_INLINE_LAMBDA {
+            while (targets != 0) {
+                const int to = pop_lowest(targets);
+                visit(Move(to - distance, to));
+            }
+        });
+    }
+
+    // `routes`, if given, gets the number of routes of each move.
+    KINGME_INLINE static void list_captures(const Position& p, const Rules& rules, MoveList& moves,
+                                            RouteCounts* routes = nullptr) {
+        moves.clear();
+        const Jumps jumps = men_jumps(p, rules, p.own & ~p.kings);
+        const bool by_kings = kings_can_capture(p, rules);
+        if (!by_kings && jumps.all() == 0) {
+            return;
+        }
+        if (by_kings || complications(p, rules, jumps) != 0) {
+            Bitboard starts = by_kings ? p.own & p.kings : 0;
+            for (int direction = 0; direction < 4; ++direction) {
+                starts |= stepped(jumps.landings[direction], -2 * rules.step(direction));
+            }
+            walk_captures(p, rules, starts, moves, routes);
+            return;
+        }
+        for (int direction = 0; direction < 4; ++direction) {
+            const int step = rules.step(direction);
+            for (Bitboard rest = jumps.landings[direction]; rest != 0;) {
+                const int to = pop_lowest(rest);
+                if (routes != nullptr) {
+                    (*routes)[moves.size()] = 1;
+                }
+                moves.add(Move(to - (2 * step), to, bit(to - step), false));
+            }
+        }
+    }
+
+    KINGME_INLINE static Bitboard threatened(const Position& p, const Rules& rules) {
+        MoveList moves;
+        list_captures(p, rules, moves);
+        Bitboard taken = 0;
+        for (const Move move : moves) {
+            taken |= move.captured();
+        }
+        return taken;
+    }
+
+    KINGME_INLINE static std::array<Bitboard, 4> words(const Position& p) {
+        return {p.own & ~p.kings, p.other & ~p.kings, p.own & p.kings, p.other & p.kings};
+    }
+
+    // These two have no branches, so that loops over positions vectorise.
+    KINGME_INLINE static Jumps men_jumps(const Position& p, const Rules& rules, Bitboard men) {
+        return hop(p, rules, {{men, men, men, men}});
+    }
+
+    // Not 0 unless every one of these jumps is a whole move, and as good as the others.
+    KINGME_INLINE static Bitboard complications(const Position& p, const Rules& rules,
+                                                const Jumps& jumps) {
+        const auto& [a, b, c, d] = jumps.landings; // a jump cannot be followed by its reverse
+        const Jumps second = hop(p, rules, {{a | b | d, a | b | c, b | c | d, a | c | d}});
+        const int step = rules.step(0);
+        const Bitboard prey = (a >> step) | (b >> (step + 1)) | (c << step) | (d << (step + 1));
+        return second.all() | (prey & p.kings) | (jumps.all() & rules.crowning(p.side));
+    }
+
+  private:
+    // One jump by men, from a set of squares for each direction.
+    KINGME_INLINE static Jumps hop(const Position& p, const Rules& rules, const Jumps& from) {
+        const Variant& variant = rules.variant();
+        const Bitboard prey = p.other & ~(p.kings & (variant.men_capture_kings ? 0 : ~Bitboard{0}));
+        const Bitboard empty = p.empty(rules);
+        const bool backward = variant.men_capture_backward;
+        const Bitboard below = empty & (backward || p.side == black ? ~Bitboard{0} : 0);
+        const Bitboard above = empty & (backward || p.side == white ? ~Bitboard{0} : 0);
+        const int a = rules.step(0);
+        const int b = a + 1;
+        return {{(((from.landings[0] << a) & prey) << a) & below,
+                 (((from.landings[1] << b) & prey) << b) & below,
+                 (((from.landings[2] >> a) & prey) >> a) & above,
+                 (((from.landings[3] >> b) & prey) >> b) & above}};
+    }
+
+    KINGME_INLINE static bool kings_can_capture(const Position& p, const Rules& rules) {
+        const Bitboard kings = p.own & p.kings;
+        if (kings == 0) {
+            return false;
+        }
+        const Bitboard empty = p.empty(rules);
+        const Bitboard passable = rules.variant().kings_fly ? empty : 0;
+        Bitboard landings = 0;
+        for (int direction = 0; direction < 4; ++direction) {
+            const int step = rules.step(direction);
+            for (Bitboard front = kings; front != 0; front &= passable) {
+                front = stepped(front, step);
+                landings |= stepped(front & p.other, step);
+            }
+        }
+        return (landings & empty) != 0;
+    }
+
+    // Calls visit(targets, distance) for the squares that pieces reach from `distance` bits away.
+    template <class Visit>
+    KINGME_INLINE static void for_each_reach(const Position& p, const Rules& rules, Visit visit) {
+        const Bitboard empty = p.empty(rules);
+        const Bitboard kings = p.own & p.kings;
+        for (int direction = 2 * p.side; direction < (2 * p.side) + 2; ++direction) {
+            visit(stepped(p.own ^ kings, rules.step(direction)) & empty, rules.step(direction));
+        }
+        for (int direction = 0; kings != 0 && direction < 4; ++direction) {
+            const int step = rules.step(direction);
+            Bitboard front = stepped(kings, step) & empty;
+            for (int distance = step; front != 0; distance += step) {
+                visit(front, distance);
+                front = rules.variant().kings_fly ? stepped(front, step) & empty : 0;
+            }
+        }
+    }
+
+    // Throws std::length_error if the moves would not fit in the list.
+    static void walk_captures(const Position& p, const Rules& rules, Bitboard starts,
+                              MoveList& moves, RouteCounts* routes);
+};
+
+} // namespace kingme
