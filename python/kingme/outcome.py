@@ -10,7 +10,8 @@ WIN = 100.0
 class Outcome:
     winner: Literal["black", "white"] | None
     reason: str
-    """"no moves", "repetition", "no progress" (the 80-ply rule), or why a game was forfeited."""
+    """"no moves", "repetition", "no progress" (the move limit), "few pieces" (an ending's limit),
+    or why a game was forfeited."""
 
     @property
     def value(self) -> float:

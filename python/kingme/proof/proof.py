@@ -111,7 +111,7 @@ class Proof:
                     arrays[f"{n}{i}"].astype(kind, casting="safe") for n, kind in _ARRAYS.items()
                 )
                 if (
-                    rules.size == 8
+                    rules.size >= 8
                     or sign not in (1, -1)
                     or not keys.shape == moves.shape == ranks.shape == (keys.size,)
                 ):

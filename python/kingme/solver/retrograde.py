@@ -47,14 +47,18 @@ def retrograde(state: Array, predecessors: Callable[[Ints], Ints]) -> None:
         plies += 1
 
 
-def solve_graph(successors: Ints, offsets: Ints, drawn: Mask | None = None) -> Ints:
+def solve_graph(
+    successors: Ints, offsets: Ints, drawn: Mask | None = None, *, giveaway: bool = False
+) -> Ints:
     """The plies to the end from each position of a game, or DRAW.
 
     Position i leads to successors[offsets[i]:offsets[i + 1]]. One with no successors is lost for
-    the side to move, unless it is marked in `drawn`.
+    the side to move, unless it is marked in `drawn`. With `giveaway` it is won, as if in one ply.
     """
     count = len(offsets) - 1
     state = np.diff(offsets).astype(np.uint32) << 16
+    if giveaway:
+        state[state == 0] = 1
     if drawn is not None:
         state[drawn] = 1 << 16
     parents = segments.owners(offsets)[successors.argsort()]

@@ -26,8 +26,7 @@ def mover_results(plies: Ints) -> Ints:
 class Solution(ABC):
     """Exact values, with endless play as a draw.
 
-    A board's history plays no part. A win that needs 80 plies with no capture and no man moved is
-    a win here, though a real game would be drawn first.
+    A board's history plays no part. A win that a draw rule would cut short is a win here.
     """
 
     rules: Rules
@@ -56,7 +55,10 @@ class Solution(ABC):
         return bool(self.covers(self._pack(board))[0])
 
     def distances(self, positions: Positions) -> Ints:
-        """Plies to the end for a batch: odd if the side to move wins, and -1 for a draw."""
+        """Plies to the end for a batch: odd if the side to move wins, and -1 for a draw.
+
+        In giveaway it is one more than the plies, so that an odd number is still a win.
+        """
         plies = self._probe(positions)
         if len(plies) and plies.min() == NOT_COVERED:
             fen = batch.unpack(positions[[plies.argmin()]], self.rules)[0].fen()
@@ -74,16 +76,16 @@ class Solution(ABC):
     def plies(self, board: Board) -> int | None:
         """How long the game lasts if the winner hurries and the loser holds out; None if drawn."""
         plies = int(self.distances(self._pack(board))[0])
-        return None if plies == DRAW else plies
+        return None if plies == DRAW else plies - self.rules.giveaway
 
     def best_moves(self, board: Board) -> list[Move]:
         """The moves that keep the value: the fastest wins first, or the slowest losses."""
         position = self._pack(board)
         result = mover_results(self.distances(position))[0]
         plies = self.distances(batch.successors(position, self.rules)[0])
-        moves = board.legal_moves
-        keeps = mover_results(plies) == -result
-        return [moves[i] for i in np.argsort(result * plies, kind="stable") if keeps[i]]
+        keeps, order = (mover_results(plies) == -result).tolist(), (result * plies).tolist()
+        places = {move: board.index_of(move) for move in board.legal_moves}
+        return sorted((m for m in places if keeps[places[m]]), key=lambda m: order[places[m]])
 
     def choose(self, board: Board) -> Move:
         """A best move, so that a solution can play in a match."""
@@ -104,7 +106,9 @@ class Solution(ABC):
             "positions": positions,
             "features": batch.features(positions, self.rules),
             "values": self.values(positions),
-            "plies": self.distances(positions),
+            "plies": np.where(
+                (far := self.distances(positions)) == DRAW, far, far - self.rules.giveaway
+            ),
         }
 
     def _pack(self, board: Board) -> Positions:

@@ -27,7 +27,9 @@ def folder_for(rules: Rules, folder: PathLike | None) -> Path:
     """The rules' own folder, under the given one, $KINGME_CACHE or the user's cache."""
     import platformdirs
 
-    options = "" if rules.kings else "-no-kings"
+    options = "" if rules.variant == "english" else f"-{rules.variant}"
+    options += "-giveaway" * rules.giveaway
+    options += "" if rules.kings else "-no-kings"
     options += "" if rules.forced_capture else "-optional-capture"
     root = folder or os.environ.get("KINGME_CACHE") or platformdirs.user_cache_path("kingme")
     return Path(root).expanduser() / f"{rules.size}x{rules.size}{options}"

@@ -86,7 +86,7 @@ class Tables(Solution):
             raise IndexError(f"positions are numbered from 0 to {len(self) - 1}")
         pairs = (self._starts.searchsorted(entries, "right") - 1).astype(np.uint16)
         order = pairs.argsort(kind="stable")
-        positions = np.empty((len(entries), 4), np.uint32)
+        positions = np.empty((len(entries), 4), batch.dtype(self.rules))
         for pair, rows in enumerate(np.split(order, np.bincount(pairs).cumsum())[:-1]):
             positions[rows] = self.native.positions(pair, entries[rows] - self._starts[pair])
         # The tables hold Black to move. White to move is the mirror image.

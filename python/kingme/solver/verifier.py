@@ -27,7 +27,9 @@ def check_positions(solution: Solution, positions: Positions) -> int:
     plies = solution.distances(children)
     # For the mover: a fast win above a slow one, then a draw, then a slow loss above a fast one.
     merits = np.where(plies & 1, plies + 1 - _FAR, _FAR - 1 - plies) * (plies != DRAW)
-    best = segments.reduce(np.maximum, merits, offsets, -_FAR)
+    best = segments.reduce(
+        np.maximum, merits, offsets, _FAR - 1 if solution.rules.giveaway else -_FAR
+    )
     expected = np.where(best == 0, DRAW, _FAR - abs(best))
     stored = solution.distances(positions)
     if len(wrong := np.flatnonzero(stored != expected)):

@@ -30,7 +30,7 @@ class WholeGame(Solution):
         self.rules = rules
         start = batch.pack(Board(rules=rules))
         self._keys, successors, offsets = graph.explore(start, lambda p: batch.successors(p, rules))
-        self._plies = solve_graph(successors, offsets)
+        self._plies = solve_graph(successors, offsets, giveaway=rules.giveaway)
 
     @override
     def __len__(self) -> int:

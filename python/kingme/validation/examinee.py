@@ -63,7 +63,9 @@ class Examinee:
             parallel.check_stop()
             (board,) = batch.unpack(position[None], self.rules)
             move, value = self._ask(board) if board.legal_moves else (None, np.nan)
-            self._answers[key] = [legal == move for legal in board.legal_moves], value
+            place = None if move is None else board.index_of(move)
+            count = batch.count_moves(position[None], self.rules)[0]
+            self._answers[key] = [i == place for i in range(count)], value
         return self._answers[key]
 
     def _ask(self, board: Board) -> tuple[Move | None, float]:

@@ -7,7 +7,6 @@ player gets a whole point only by finishing a win, and half by holding a draw.
 import numpy as np
 
 from kingme import batch
-from kingme._core import QUIET_PLY_LIMIT
 from kingme.search.choices import best_of_each, draw_one
 from kingme.solver.solution import Solution, mover_results
 from kingme.support.types import Floats, Ints, Mask, Positions
@@ -28,11 +27,11 @@ def perfect_score(exam: Exam) -> float:
 
 
 def score_against_perfect(examinee: Examinee, marks: Marks) -> Share:
-    """A game is drawn once it has lasted 80 plies longer than the longest win."""
+    """A game is drawn once it has outlasted the longest win by the move limit."""
     exam = marks.exam
     if not len(exam.positions):
         return np.nan, None
-    plies = QUIET_PLY_LIMIT + int(exam.solution.distances(exam.positions).max())
+    plies = exam.rules.quiet_ply_limit + int(exam.solution.distances(exam.positions).max())
     if not exam.sampled:
         return float(_expected_points(marks, plies).mean()), None
     points = _played_points(examinee, exam.solution, exam.positions[:SAMPLED_GAMES], plies)
@@ -49,16 +48,17 @@ def _expected_points(marks: Marks, plies: int) -> Floats:
     """Over all ties, where the exam holds every position that is not final."""
     exam = marks.exam
     children = batch.successors(exam.positions, exam.rules)[0]
-    rows = exam.positions.view("V16").ravel()
+    rows = batch.keys(exam.positions)
     order = rows.argsort()
-    places = order.take(rows[order].searchsorted(children.view("V16").ravel()), mode="clip")
+    places = order.take(rows[order].searchsorted(batch.keys(children)), mode="clip")
     final = ~batch.can_move(children, exam.rules)
     replies = Marks(exam, _perfect_moves(exam.solution, children, exam.offsets), marks.estimates)
+    ending = 0 if exam.rules.giveaway else 1  # the points of the side that moves last
     on_move = waiting = np.full(len(rows), 0.5)
     for _ in range(plies):
         on_move, waiting = (
-            marks.mean_of_picked(np.where(final, 1, waiting[places])),
-            replies.mean_of_picked(np.where(final, 0, on_move[places])),
+            marks.mean_of_picked(np.where(final, ending, waiting[places])),
+            replies.mean_of_picked(np.where(final, 1 - ending, on_move[places])),
         )
     return on_move
 
@@ -68,7 +68,8 @@ def _played_points(examinee: Examinee, solution: Solution, boards: Positions, pl
     points, games = np.full(len(boards), 0.5), np.arange(len(boards))
     for ply in range(plies + 1):
         left, own_turn = solution.distances(boards), ply % 2 == 0
-        lost, won = mover_results(left) == (-1 if own_turn else 1), (left == 0) & (not own_turn)
+        results = mover_results(left) * (1 if own_turn else -1)
+        lost, won = results < 0, (results > 0) & ~batch.can_move(boards, solution.rules)
         points[games[lost]], points[games[won]] = 0, 1
         boards, games = boards[~lost & ~won], games[~lost & ~won]
         if not len(games):
