@@ -6,6 +6,7 @@ Every value is from Black's side, from -100 to 100. Black moves first.
 from kingme import analysis, batch, learning, pdn, rl
 from kingme._core import (
     FEATURE_NAMES,
+    VARIANTS,
     AmbiguousMoveError,
     Board,
     DamagedFileError,
@@ -56,6 +57,7 @@ from kingme.version import __version__
 __all__ = [
     "FEATURE_NAMES",
     "SPRT",
+    "VARIANTS",
     "AmbiguousMoveError",
     "Board",
     "Boards",

@@ -1,7 +1,8 @@
 """The rules over whole arrays of positions, with the GIL released.
 
 A batch is a uint32 array of shape (n, 4). Its columns are Black's pieces, White's pieces, the
-kings of both, and the side to move (0 for Black, 1 for White). Square k is bit k - 1.
+kings of both, and the side to move (0 for Black, 1 for White). Square k is bit k - 1. On 10x10
+the array is uint64.
 """
 
 from collections.abc import Iterable
@@ -25,8 +26,9 @@ from kingme._core import (
 from kingme._core import batch_actions as actions
 from kingme._core import batch_features as features
 from kingme._core import batch_planes as planes
+from kingme.outcome import WIN
 from kingme.support import checks
-from kingme.support.types import Array, Ints, Positions
+from kingme.support.types import Array, Floats, Ints, Positions
 
 __all__ = [
     "BLACK",
@@ -39,6 +41,7 @@ __all__ = [
     "can_move",
     "count_moves",
     "features",
+    "final_values",
     "from_grid",
     "from_planes",
     "from_squares",
@@ -79,22 +82,38 @@ def signs(positions: Positions) -> Ints:
     return 1 - 2 * positions[:, TURN].astype(np.int8)
 
 
+def dtype(rules: Rules) -> type[np.uint32 | np.uint64]:
+    return np.uint64 if rules.size > 8 else np.uint32
+
+
+def keys(positions: Positions) -> Array:
+    """One item for each row, to sort and to search by."""
+    return np.ascontiguousarray(positions).view(f"V{4 * positions.itemsize}").ravel()
+
+
+def final_values(positions: Positions, rules: Rules) -> Floats:
+    """The result where the side to move has no move, and NaN elsewhere."""
+    for_mover = WIN if rules.giveaway else -WIN
+    return np.where(can_move(positions, rules), np.nan, for_mover * signs(positions))
+
+
 def bits(words: Array) -> Array:
-    """The 32 bits of each word of the last axis, lowest first, as bytes."""
-    return np.unpackbits(np.ascontiguousarray(words, "<u4").view(np.uint8), -1, bitorder="little")
+    """The bits of each word of the last axis, lowest first, as bytes."""
+    return np.unpackbits(np.ascontiguousarray(words).view(np.uint8), -1, bitorder="little")
 
 
 def from_squares(contents: Ints, turns: Ints) -> Positions:
     """The inverse of `squares`, given the side to move of each row."""
     checks.instance("contents", contents, np.ndarray)
-    if contents.ndim != 2 or contents.shape[1] > 32 or np.shape(turns) != contents.shape[:1]:
+    if contents.ndim != 2 or contents.shape[1] > 50 or np.shape(turns) != contents.shape[:1]:
         raise ValueError(
             "contents must have the shape (n, squares) and turns (n,), "
             f"not {contents.shape} and {np.shape(turns)}"
         )
-    place = np.uint32(1) << np.arange(contents.shape[1], dtype=np.uint32)
-    sets = [plane @ place for plane in (contents > 0, contents < 0, abs(contents) == 2)]
-    return np.stack([*sets, turns], axis=1).astype(np.uint32)
+    word = np.uint64 if contents.shape[1] > 32 else np.uint32
+    place = word(1) << np.arange(contents.shape[1], dtype=word)
+    sets = [np.dot(plane, place) for plane in (contents > 0, contents < 0, abs(contents) == 2)]
+    return np.stack([*sets, np.asarray(turns).astype(word)], axis=1)
 
 
 def from_planes(planes: ArrayLike, turns: ArrayLike, rules: Rules) -> Positions:
@@ -138,7 +157,7 @@ def from_grid(spread: ArrayLike, rules: Rules) -> Array:
 def coordinates(rules: Rules) -> tuple[Ints, Ints]:
     """The row and column of each square, with Black's back row as row 0."""
     rows, places = np.divmod(np.arange(rules.squares), rules.size // 2)
-    columns = 2 * places + 1 - rows % 2
+    columns = 2 * places + (rows + 1 + rules.mirrored) % 2
     rows.flags.writeable = columns.flags.writeable = False
     return rows, columns
 

@@ -8,7 +8,7 @@ from kingme.search.engine import Engine
 from kingme.solver.whole_game import WholeGame, is_small
 from kingme.support import checks
 
-_PLIES = {4: (0, 2), 6: (2, 5), 8: (5, 8)}
+_PLIES = {4: (0, 2), 6: (2, 5), 8: (5, 8), 10: (5, 8)}
 # A solution vouches for long openings too, and small games need the variety.
 _MOST_SOLVED_PLIES = 12
 

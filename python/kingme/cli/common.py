@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from kingme import Rules, Solution
+from kingme import VARIANTS, Rules, Solution
 from kingme.solver import entry
 from kingme.support.destinations import Destinations
 
@@ -55,12 +55,26 @@ def rules_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_rules(**arguments: Any) -> None:
-        fields = {name: arguments.pop(name) for name in ("size", "rows", "kings", "forced_capture")}
+        fields = {
+            name: arguments.pop(name)
+            for name in ("variant", "giveaway", "size", "rows", "kings", "forced_capture")
+        }
         chosen = given(fields)
         command(rules=Rules(**chosen) if chosen else None, **arguments)
 
     return options(
-        click.option("--size", type=click.IntRange(0, 1000), metavar="4|6|8", help="[default: 8]"),
+        click.option(
+            "--variant",
+            type=click.Choice(VARIANTS, case_sensitive=False),
+            help="[default: english]",
+        ),
+        click.option("--giveaway", is_flag=True, default=None, help="The side with no move wins."),
+        click.option(
+            "--size",
+            type=click.IntRange(0, 1000),
+            metavar="4|6|8|10",
+            help="[default: the variant's]",
+        ),
         click.option(
             "--rows",
             type=click.IntRange(0, 1000),

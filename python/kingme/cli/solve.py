@@ -31,8 +31,8 @@ def _position(solution: Solution, board: Board) -> tuple[dict[str, Any], str]:
     }
     lines = [f"{board.fen()}: {in_words(**here)}"]
     lines += [f"  after {move:9} {in_words(**verdict)}" for move, verdict in moves.items()]
-    if (here["plies"] or 0) > 80:
-        lines.append("The solver has no move limit: the 80-ply rule might cut so long a win short.")
+    if (here["plies"] or 0) > board.plies_left:
+        lines.append("The solver has no move limit: a draw rule might cut so long a win short.")
     return {"fen": board.fen(), **here, "moves": moves}, "\n".join(lines)
 
 

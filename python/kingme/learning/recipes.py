@@ -91,6 +91,8 @@ def decision_rules(rules: Rules) -> Settings:
     return polynomial(rules).replace(
         recipe="rules",
         model="rules",
+        # On large boards, mobility lets a tree fit the luck of single games.
+        features=None if small else ("piece_lead", "king_lead", "capture", "turn"),
         experiment_generator=_usual_starts(rules) if small else with_endings,
         # The successor's value would carry a result back by only one ply in each round.
         critic=TemporalDifference(lam=0.9, discount=0.98),

@@ -19,7 +19,6 @@ _WARM_UP_STEPS = 30
 _SAMPLE_EVERY, _TURN_EVERY, _FIRST_TURN = 4, 200, 20
 _WEIGHT_DECAY, _WEIGHT_LIMIT = 0.01, 4.0
 _TINY = 1e-12  # keeps the statistics of unused weights out of the slow subnormal range
-_RECORD = np.dtype([("words", np.uint32, 4), ("target", np.float32)])
 
 
 @dataclass
@@ -33,12 +32,12 @@ class SOAP:
     reuse: float = 6
     """How many times an example is learned from, on average."""
     memory: int = 15_000_000
-    """The most examples that are kept, at 20 bytes each."""
+    """The most examples that are kept, at 20 bytes each, or 36 on 10x10."""
     window: float = 0.5
     """Examples are drawn from this share of all so far, the newest: old targets were poorer."""
     state: dict[str, Array] = field(default_factory=dict, init=False, repr=False, compare=False)
     _records: Array = field(
-        default_factory=lambda: np.zeros(0, _RECORD), init=False, repr=False, compare=False
+        default_factory=lambda: np.zeros(0), init=False, repr=False, compare=False
     )
 
     def __post_init__(self) -> None:
@@ -54,10 +53,11 @@ class SOAP:
     ) -> Floats:
         if not isinstance(examples.features, Planes):
             raise ValueError("SOAP trains the network model alone")
+        record = np.dtype([("words", examples.features.words.dtype, 4), ("target", np.float32)])
         if not self.state:
-            self.state = {"records": np.zeros(0, _RECORD), "counts": np.zeros(2, np.int64)}
+            self.state = {"records": np.zeros(0, record), "counts": np.zeros(2, np.int64)}
         if not len(self._records):
-            self._records = np.zeros(self.memory, _RECORD)  # takes memory only as it is filled
+            self._records = np.zeros(self.memory, record)  # takes memory only as it is filled
             self._records[: len(self.state["records"])] = self.state["records"]
         records, (seen, step) = self._records, self.state["counts"].tolist()
         planes, targets = examples.features, examples.training_values(weights)

@@ -67,7 +67,7 @@ class AgainstExpert:
         player = as_player(self.expert, evaluator.rules)
 
         def ask(boards: list[Board], _: Floats) -> Ints:
-            return np.array([b.legal_moves.index(checked_move(b, seat.choose(b))) for b in boards])
+            return np.array([b.index_of(checked_move(b, seat.choose(b))) for b in boards])
 
         with contextlib.closing(
             player.seat(evaluator.rules, _EXPERT_LIMIT, _EXPERT_TIMEOUT)
@@ -100,8 +100,8 @@ class SolverTeacher:
         anywhere = (wild * np.diff(offsets)).astype(np.intp)
         moves = np.where(noisy, anywhere, correct_moves(self.teacher, boards, tie))
         successors = children[offsets[:-1] + moves]
-        ends = np.where(batch.can_move(successors, rules), np.nan, WIN * batch.signs(boards))
-        finals, results = starts.copy(), -WIN * batch.signs(starts)
+        ends = batch.final_values(successors, rules)
+        finals, results = starts.copy(), batch.final_values(starts, rules)
         finals[going], results[going] = successors, ends
         return Traces.without_trees(
             boards=boards,

@@ -122,5 +122,9 @@ class Polynomial(Linear):
 
 
 def material(rules: Rules) -> Linear:
-    """The plain piece count, as a baseline: 10 points a piece, and 3 more for a king."""
-    return Linear(rules, [0, 10, -10, 3, -3, 0, 0])
+    """The plain piece count, as a baseline: 10 points a piece, and 3 more for a king.
+
+    In giveaway each is a burden.
+    """
+    sign = -1 if rules.giveaway else 1
+    return Linear(rules, sign * np.array([0, 10, -10, 3, -3, 0, 0]))

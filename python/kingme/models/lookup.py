@@ -18,24 +18,22 @@ from kingme.models.model import Model
 from kingme.support import checks
 from kingme.support.types import Ints, Positions
 
-# A table is a (4, 32) array: what a piece of each kind adds to the index, on each square. The
+# A table is a (4, squares) array: what a piece of each kind adds to the index, on each square. The
 # kinds are the mover's men, its opponent's men, the mover's kings and its opponent's kings.
 _MEN_AND_KINGS = (1, 2, 3, 4)
 _MEN_ONLY = (1, 2, 0, 0)
 
 
-def _contents(squares: Ints, digits: tuple[int, ...]) -> Ints:
+def _contents(rules: Rules, squares: Ints, digits: tuple[int, ...]) -> Ints:
     """A table with one entry for each way to fill the squares."""
-    table = np.zeros((4, 32), np.int64)
+    table = np.zeros((4, rules.squares), np.int64)
     table[:, squares] = np.outer(digits, (max(digits) + 1) ** np.arange(len(squares)))
     return table
 
 
 def _counts(rules: Rules, *amounts: int) -> Ints:
     """A table that depends on the numbers of pieces alone."""
-    table = np.zeros((4, 32), np.int64)
-    table[:, : rules.squares] = np.reshape(amounts, (4, 1))
-    return table
+    return np.reshape(amounts, (4, 1)).repeat(rules.squares, axis=1)
 
 
 class _Lookup(Model):
@@ -54,10 +52,11 @@ class _Lookup(Model):
     def _layout(cls, rules: Rules) -> tuple[_core.Layout, int]:
         """The core's form of the tables, and their total size."""
         tables = cls._tables(rules)
-        rows = np.zeros((4 * 32 + 1, _core.MAX_TABLES), np.uint32)
+        plane = np.iinfo(batch.dtype(rules)).bits
+        rows = np.zeros((4 * plane + 1, _core.MAX_TABLES), np.uint32)
         size = 0
         for column, table in enumerate(tables):
-            rows[:, column] = [*table.ravel(), size]
+            rows[:, column] = [*np.pad(table, [(0, 0), (0, plane - rules.squares)]).ravel(), size]
             size += int(table.max(axis=0).sum()) + 1
         return _core.Layout(rules, rows, len(tables)), size
 
@@ -85,7 +84,7 @@ class Table(_Lookup):
                 "a table has one weight for each position, and only 4x4 has few enough: "
                 "use the patterns model on larger boards"
             )
-        return [_contents(np.arange(rules.squares), _MEN_AND_KINGS)]
+        return [_contents(rules, np.arange(rules.squares), _MEN_AND_KINGS)]
 
 
 class Patterns(_Lookup):
@@ -107,13 +106,19 @@ class Patterns(_Lookup):
             for top in corners
             for left in corners
         ]
+        # On 10x10 there would be too many, and kings are rare until the board is nearly empty.
+        with_kings = windows if rules.size <= 8 else []
+        base = 13 if rules.size <= 8 else 21  # one more than a side's pieces
         return [
-            *(_contents(window, _MEN_AND_KINGS) for window in windows),
-            *(_contents(window, _MEN_ONLY) for window in windows),
-            *(_contents(np.flatnonzero(rows == row), _MEN_AND_KINGS) for row in range(rules.size)),
+            *(_contents(rules, window, _MEN_AND_KINGS) for window in with_kings),
+            *(_contents(rules, window, _MEN_ONLY) for window in windows),
+            *(
+                _contents(rules, np.flatnonzero(rows == row), _MEN_AND_KINGS)
+                for row in range(rules.size)
+            ),
             _counts(rules, 1, 0, 1, 0),
             _counts(rules, 0, 1, 0, 1),
-            _counts(rules, 0, 0, 1, 13),
-            _counts(rules, 1, 13, 1, 13),
-            _counts(rules, 1, 13, 13**2, 13**3),
+            _counts(rules, 0, 0, 1, base),
+            _counts(rules, 1, base, 1, base),
+            _counts(rules, 1, base, base**2, base**3),
         ]

@@ -9,27 +9,36 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kingme import _core, batch
-from kingme._core import NETWORK_HEADS, NETWORK_WIDTHS, PIECES_PER_HEAD, Rules
+from kingme._core import NETWORK_HEADS, NETWORK_WIDTHS, Rules
 from kingme.models.features import Rows, pick
 from kingme.models.model import Model
 from kingme.outcome import WIN
 from kingme.support import checks
 from kingme.support.types import Array, Floats, Ints, Positions
 
-# A layer is a matrix with a row for each input, and a last row of biases.
+# A layer is a matrix with a row for each input, and a last row of biases. These follow the first.
 _SHAPES = [(inputs + 1, outputs) for inputs, outputs in itertools.pairwise(NETWORK_WIDTHS)]
 _SIZES = [rows * columns for rows, columns in _SHAPES]
-FIRST_SIZE, HEAD_SIZE = _SIZES[0], sum(_SIZES[1:])
+_HEADS_SIZE = NETWORK_HEADS * sum(_SIZES)
 _SUM_LIMIT = 32  # past this, the core's 16-bit sums wrap round
+# By the bytes in a word of the planes.
+_PIECES_PER_HEAD = {
+    4: _core.pieces_per_head(Rules()),
+    8: _core.pieces_per_head(Rules(variant="international")),
+}
+
+
+def _size(rules: Rules) -> int:
+    """The first layer has an input for each bit of four words."""
+    return (4 * np.iinfo(batch.dtype(rules)).bits + 1) * NETWORK_WIDTHS[0] + _HEADS_SIZE
 
 
 def layers_of(weights: Floats) -> list[Floats]:
     """Views of the first layer, and of each later one as a stack with one matrix for each head."""
-    heads = weights[FIRST_SIZE:].reshape(NETWORK_HEADS, HEAD_SIZE)
-    ends = itertools.accumulate(_SIZES[1:])
-    return [weights[:FIRST_SIZE].reshape(1, *_SHAPES[0])] + [
+    heads = weights[-_HEADS_SIZE:].reshape(NETWORK_HEADS, -1)
+    return [weights[:-_HEADS_SIZE].reshape(1, -1, NETWORK_WIDTHS[0])] + [
         heads[:, end - size : end].reshape(-1, *shape)
-        for end, size, shape in zip(ends, _SIZES[1:], _SHAPES[1:], strict=True)
+        for end, size, shape in zip(itertools.accumulate(_SIZES), _SIZES, _SHAPES, strict=True)
     ]
 
 
@@ -66,7 +75,9 @@ class Pass:
 
     def __init__(self, weights: Floats, planes: Array) -> None:
         pieces = np.bitwise_count(planes[:, 0] | planes[:, 1] | planes[:, 2] | planes[:, 3])
-        heads = ((pieces.astype(np.int8) - 1) // PIECES_PER_HEAD).clip(0, NETWORK_HEADS - 1)
+        heads = ((pieces.astype(np.int8) - 1) // _PIECES_PER_HEAD[planes.itemsize]).clip(
+            0, NETWORK_HEADS - 1
+        )
         self._order = heads.argsort(kind="stable")
         edges = [0, *np.bincount(heads, minlength=NETWORK_HEADS).cumsum().tolist()]
         by_head = list(itertools.starmap(slice, itertools.pairwise(edges)))
@@ -91,7 +102,7 @@ class Pass:
 
     def gradient(self, errors: Floats) -> Floats:
         """For each weight, the sum of error * d(output before the tanh) / d(weight)."""
-        gradient = np.empty(FIRST_SIZE + NETWORK_HEADS * HEAD_SIZE, np.float32)
+        gradient = np.empty(self._layers[0].size + _HEADS_SIZE, np.float32)
         blame = errors.take(self._order)[:, None]
         ones = np.ones(len(blame), np.float32)
         for depth, slopes in reversed(list(enumerate(layers_of(gradient)))):
@@ -112,7 +123,7 @@ class Pass:
 
 @dataclass(frozen=True)
 class Planes:
-    """The network's 128 inputs as four words: the men and the kings of the mover and the other."""
+    """The network's inputs as four words: the men and the kings of the mover and the other."""
 
     words: Array
     signs: Ints
@@ -135,7 +146,8 @@ class Network(Model):
     weight_limit = 16
 
     def __init__(self, rules: Rules, weights: ArrayLike | None = None, seed: int = 0) -> None:
-        size = FIRST_SIZE + NETWORK_HEADS * HEAD_SIZE
+        checks.instance("rules", rules, Rules)
+        size = _size(rules)
         if weights is None:
             random = np.random.default_rng(seed)
             weights = np.zeros(size, np.float32)
@@ -148,7 +160,7 @@ class Network(Model):
     def from_arrays(cls, rules: Rules, arrays: Mapping[str, ArrayLike]) -> Self:
         """The inverse of `to_arrays`. It takes the `state_dict()` of a module on the CPU."""
         checks.instance("arrays", arrays, Mapping)
-        weights = np.zeros(FIRST_SIZE + NETWORK_HEADS * HEAD_SIZE)
+        weights = np.zeros(_size(rules))
         parts = dict(_named_parts(weights, rules))
         for name in arrays:
             if name not in parts:

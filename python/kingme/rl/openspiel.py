@@ -9,7 +9,7 @@ from typing import Any, override
 import numpy as np
 
 from kingme import _core, batch
-from kingme._core import QUIET_PLY_LIMIT, Board, IllegalMoveError, Rules
+from kingme._core import Board, IllegalMoveError, Rules
 from kingme.rl import encoding, episodes
 from kingme.support import extras
 from kingme.support.records import rules_as_dict
@@ -18,8 +18,13 @@ extras.require("pyspiel", "the OpenSpiel game")
 import pyspiel  # noqa: E402
 from open_spiel.python.observation import IIGObserverForPublicInfoGame  # noqa: E402
 
-# A parameter cannot be None, so 0 stands for the rows that suit the size.
-_PARAMETERS: dict[str, Any] = rules_as_dict(Rules()) | {"rows": 0}
+# A parameter cannot be None, so 0 stands for the usual size or rows.
+_PARAMETERS: dict[str, Any] = rules_as_dict(Rules()) | {
+    "size": 0,
+    "rows": 0,
+    "variant": "english",
+    "giveaway": False,
+}
 _TYPE = pyspiel.GameType(
     short_name="kingme",
     long_name="Checkers (kingme)",
@@ -41,10 +46,10 @@ _TYPE = pyspiel.GameType(
 class CheckersGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, parameters: dict[str, Any] | None = None) -> None:
         chosen: dict[str, Any] = _PARAMETERS | (parameters or {})
-        chosen["rows"] = chosen["rows"] or None
+        chosen |= {name: chosen[name] or None for name in ("size", "rows")}
         self.rules = rules = Rules(**chosen)
         # A piece advances at most size - 1 times and is taken once, and each resets the draw count.
-        longest = (rules.squares * rules.size + 1) * QUIET_PLY_LIMIT
+        longest = (rules.squares * rules.size + 1) * rules.quiet_ply_limit
         info = pyspiel.GameInfo(
             num_distinct_actions=_core.action_count(rules),
             max_chance_outcomes=0,

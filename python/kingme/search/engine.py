@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from kingme import _core
-from kingme._core import QUIET_PLY_LIMIT, Board, StopFlag
+from kingme._core import Board, StopFlag
 from kingme.evaluator import Evaluator, require_rules
 from kingme.search.found import MAX_ESTIMATE, Found
 from kingme.search.limits import check_limits
@@ -148,5 +148,5 @@ def _with_table_line(found: Found, board: Board, tables: Tables) -> Found:
 
 def _faded(found: Found, board: Board, plies: int) -> Found:
     """A win that is not proved counts for the share of it that comes before the move limit."""
-    share = min((QUIET_PLY_LIMIT - board.quiet_plies) / plies, 1)
+    share = min(board.plies_left / plies, 1)
     return found if found.proved else dataclasses.replace(found, value=found.value * share)

@@ -35,7 +35,11 @@ class Minimax:
         if depth == 0 or not len(positions):
             return self._leaves(positions)
         _, offsets, scores = self.move_scores(positions, depth)
-        return segments.reduce(np.maximum, scores, offsets, _LOST)
+        return segments.reduce(np.maximum, scores, offsets, self._final_score)
+
+    @property
+    def _final_score(self) -> float:
+        return -_LOST if self.evaluator.rules.giveaway else _LOST
 
     def _leaves(self, positions: Positions) -> Floats:
         evaluator, rules = self.evaluator, self.evaluator.rules
@@ -46,15 +50,15 @@ class Minimax:
             decided = np.sign(after) * _DECIDED * (1000 - plies)
             values[volatile] = np.where(plies < 0, after.clip(-_DECIDED / 2, _DECIDED / 2), decided)
         scores: Floats = values * batch.signs(positions)
-        scores[~batch.can_move(positions, rules)] = _LOST
+        scores[~batch.can_move(positions, rules)] = self._final_score
         return scores
 
     def move_scores(self, positions: Positions, depth: int) -> tuple[Positions, Ints, Floats]:
         """The successors and their offsets, and the value of each for the side that moves to it."""
         children, offsets = batch.successors(positions, self.evaluator.rules)
         if depth > 2:  # transpositions are worth finding only well above the leaves
-            distinct, places = np.unique(children.view("V16").ravel(), return_inverse=True)
-            scores: Floats = -self.scores(distinct.view(np.uint32).reshape(-1, 4), depth - 1)[
+            distinct, places = np.unique(batch.keys(children), return_inverse=True)
+            scores: Floats = -self.scores(distinct.view(children.dtype).reshape(-1, 4), depth - 1)[
                 places
             ]
         else:

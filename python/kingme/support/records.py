@@ -18,7 +18,10 @@ _LONGEST = 1000
 
 
 def rules_as_dict(rules: Rules) -> dict[str, Any]:
-    return {name: getattr(rules, name) for name in ("size", "rows", "kings", "forced_capture")}
+    """The arguments of `Rules`. English checkers is not named, so its files stay as they were."""
+    fields = {name: getattr(rules, name) for name in ("size", "rows", "kings", "forced_capture")}
+    fields |= {} if rules.variant == "english" else {"variant": rules.variant}
+    return fields | ({"giveaway": True} if rules.giveaway else {})
 
 
 def checksum(described: Any) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-type Positions = NDArray[np.uint32]
+type Positions = NDArray[np.unsignedinteger[Any]]
 type Floats = NDArray[np.floating[Any]]
 type Ints = NDArray[np.integer[Any]]
 type Mask = NDArray[np.bool_]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from kingme import batch
 from kingme.evaluator import Evaluator
 from kingme.learning.critic import Critic
 from kingme.learning.examples import Examples
@@ -21,7 +22,7 @@ class GuardedGenerator:
 
     def propose(self, evaluator: Evaluator, count: int, random: np.random.Generator) -> Positions:
         if not count:
-            return np.zeros((0, 4), np.uint32)
+            return np.zeros((0, 4), batch.dtype(evaluator.rules))
         starts = self._generator.propose(evaluator, count, random)
         if len(starts) != count:
             raise ValueError(f"the experiment generator gave {len(starts)} boards, not {count}")

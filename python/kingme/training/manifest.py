@@ -10,6 +10,7 @@ from kingme._core import DamagedFileError, Rules
 from kingme.learning import choices, names
 from kingme.learning.settings import MODULE_ARGUMENTS, Settings
 from kingme.models.model import MODEL_FORMAT
+from kingme.models.storage import KINDS
 from kingme.support import files, records
 from kingme.support.folder import LATEST, Folder
 
@@ -60,6 +61,9 @@ def resumed(rules: Rules, given: dict[str, Any], kept: dict[str, Any]) -> Settin
     for role in ("critic", "generalizer"):
         if kept.get(role) in names.ROLES[role][1]:
             fields[role] = kept[role]
+    if given.get("model") in ("linear", "polynomial", "rules"):
+        # Version 1 records only features that were given, and the others were the model's own.
+        fields["features"] = kept.get("features", KINDS[given["model"]].default_features)
     settings = choices.recipe(rules=rules, **fields | given)
     has = settings.module_arguments()
     arguments = {
