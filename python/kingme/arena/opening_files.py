@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kingme import pdn
 from kingme._core import Board, Rules
-from kingme.pdn import notation, spellings
+from kingme.evaluator import require_rules
+from kingme.pdn import hints, notation, spellings
 from kingme.support.files import as_text
 from kingme.support.types import PathLike
 
@@ -40,7 +41,7 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
     passed over. A .pdn file gives the board at the end of each game.
     """
     if Path(path).suffix.lower() == ".pdn":
-        return [game.checked().board() for game in pdn.read(path, rules)]
+        return [_end_of(game, path, rules) for game in pdn.read(path, rules)]
     if Path(path).stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for openings")
     boards = []
@@ -61,6 +62,11 @@ def read(path: PathLike, rules: Rules | None = None) -> list[Board]:
             f"{path} holds no openings: expected UTF-8 text, with moves or a FEN on each line"
         )
     return boards
+
+
+def _end_of(game: pdn.Game, path: PathLike, rules: Rules | None) -> Board:
+    require_rules(f"an opening in {path}", game.rules, rules or game.rules)
+    return game.checked().board()
 
 
 def _rows(text: str) -> Iterator[tuple[int, str]]:
@@ -86,4 +92,10 @@ def _opening(line: str, rules: Rules | None) -> Board | None:
     for gap in (gaps[0], gaps[-1]):
         if slip := spellings.BROKEN_MOVE.search(_RESULT.sub("", gap)) or _DATE.search(gap):
             raise ValueError(f"expected a move such as 11-15, not {slip[0]!r}")
-    return notation.play(fen[0] if fen else None, rules or Rules(), moves) if fen or moves else None
+    if not fen and not moves:
+        return None
+    start, rules = fen[0] if fen else None, rules or Rules()
+    try:
+        return notation.play(start, rules, moves)
+    except ValueError as error:
+        raise ValueError(hints.with_hint(str(error), start, moves, rules)) from None

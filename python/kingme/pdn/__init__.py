@@ -1,4 +1,4 @@
-"""Portable Draughts Notation 3.0, for English checkers."""
+"""Portable Draughts Notation 3.0."""
 
 from kingme.pdn.game import Game, Line, Note, PdnError, Problem
 from kingme.pdn.reader import read

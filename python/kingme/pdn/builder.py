@@ -1,11 +1,13 @@
 """Makes one game of its tokens, with every move checked."""
 
 import re
+from dataclasses import dataclass
 
 from kingme._core import Board, Rules
-from kingme.pdn import notation, spellings, tags, variants
+from kingme.pdn import hints, notation, results, spellings, tags, variants
+from kingme.pdn.dialect import Dialect, with_players_swapped
 from kingme.pdn.draft import Draft, first_doubt, read_line
-from kingme.pdn.game import VALUES, Game, Line, Problem
+from kingme.pdn.game import Game, Line, Problem
 from kingme.pdn.tokens import Token
 
 _STANDARD = Rules()
@@ -16,7 +18,16 @@ _FAULTS = {
 }
 
 
-def build_game(tokens: list[Token], rules: Rules | None) -> Game:
+@dataclass(frozen=True, slots=True)
+class _Context:
+    """What holds for every line of a game."""
+
+    dialect: Dialect
+    black_below: bool
+    errors: list[Problem]
+
+
+def build_game(tokens: list[Token], rules: Rules | None, typed: bool = False) -> Game:
     """`rules` are the caller's, for a game whose tags name none."""
     game = Game(rules=rules or _STANDARD)
     lines, body = {}, []
@@ -27,67 +38,83 @@ def build_game(tokens: list[Token], rules: Rules | None) -> Game:
         else:
             body.append(token)
     draft = read_line(iter(body), game.errors, None)
-    _read_others(draft, game, lines)
+    _read_set_up(draft, game, lines)
     if "FEN" not in game.tags and (missing := _missing_set_up(draft, game)):
         game.errors.append(Problem(lines.get("SetUp", tokens[0].line), missing))
     if doubt := first_doubt(draft):
         del draft.texts[doubt[0] :]
         game.errors.append(doubt[1])
 
-    is_named = bool(game.tags.get("GameType", "").strip())
-    blamed = "Variant"
+    fen, blamed, is_named = game.tags.get("FEN"), "Variant", True
+    dialect, fault = variants.own_dialect(game.rules), None
     try:
-        is_online = variants.names_english(game.tags)
+        named = variants.named_variant(game.tags)
         blamed = "GameType"
-        if is_named:
-            game.rules = variants.rules_of(game.tags)
-        else:
-            game.tags |= variants.tags_of(game.rules)
+        game.rules = variants.rules_of(game.tags, game.rules)
+        has_type = variants.has_game_type(game.tags)
+        is_named = has_type or bool(named)
+        dialect = variants.dialect_in_use(game.tags, game.rules, draft.texts, typed)
+        if not has_type or game.rules.variant != "english" or game.rules.giveaway:
+            game.tags |= variants.tags_of(dialect)
         blamed = "FEN"
-        board, black_below = _start(game, draft.texts, is_online)
+        board, black_below = _start(game, draft.texts, dialect, named == "english")
     except ValueError as error:
-        game.errors.append(Problem(lines.get(blamed, tokens[0].line), _with_hint(str(error))))
+        message = dialect.write_message(str(error)) if blamed == "FEN" else str(error)
+        fault = Problem(lines.get(blamed, tokens[0].line), message)
     else:
-        _check(draft, board, game, game.errors, black_below)
-        if not (is_named or is_online or rules or game.errors):
-            _refuse_algebraic(draft, game)
+        fault = _check(draft, board, game, _Context(dialect, black_below, game.errors))
+    _read_result(draft, game, dialect)
+    if fault and not is_named:
+        fault = Problem(fault.line, hints.with_hint(fault.message, fen, draft.texts, game.rules))
+    if fault:
+        game.errors.append(fault)
+    if not (is_named or rules or game.errors):
+        _refuse_algebraic(draft, game, fen)
     game.errors.sort(key=lambda problem: problem.line)
     return game
 
 
-def _refuse_algebraic(draft: Draft, game: Game) -> None:
+def _refuse_algebraic(draft: Draft, game: Game, fen: str | None) -> None:
     """Most algebraic games are not English, and their results are from White's side."""
     if notation.is_algebraic(draft.texts):
+        names = hints.fitting_variants(fen, draft.texts, game.rules) or ["russian"]
         message = (
             f"{max(draft.texts)!r} may be a move of another game, such as Russian draughts: "
-            'if it is English checkers, add the tag [GameType "21"]'
+            f'{hints.advice(names)}. If it is English checkers, add the tag [GameType "21"]'
         )
         game.errors.append(Problem(draft.line_of(0), message))
         game.moves, game.notes = [], {}
 
 
-def _read_others(draft: Draft, game: Game, lines: dict[str, int]) -> None:
-    """Takes the set-up and the result from wherever they are written."""
+def _read_set_up(draft: Draft, game: Game, lines: dict[str, int]) -> None:
+    """Takes it from wherever it is written."""
     if not game.tags.get("FEN", "").strip():
         game.tags.pop("FEN", None)
         for name in ("SetUp", "Position"):
             if name in game.tags and re.match(spellings.FEN, game.tags[name]):
                 game.tags["FEN"], lines["FEN"] = game.tags[name], lines[name]
-    if stated := game.tags.get("Result"):
-        game.tags["Result"] = spellings.standard_result(stated) or stated
-    closing = []
-    for index, token in draft.others:
-        if token.kind == "result":
-            _set_result(game, token.text, token.line)
-        elif token.kind == "setup":
+    for _, token in draft.others:
+        if token.kind == "setup":
             game.tags["FEN"] = token.match["fen"] or token.match["bare_fen"]
             lines["FEN"] = token.line
         elif token.kind in _FAULTS:
             game.errors.append(Problem(token.line, _FAULTS[token.kind].format(token.text[:60])))
+
+
+def _read_result(draft: Draft, game: Game, dialect: Dialect) -> None:
+    """Takes it from wherever it is written."""
+    first_mover = "black" if dialect.swaps_colours else game.rules.first_mover
+    if stated := game.tags.get("Result"):
+        game.tags["Result"] = spellings.standard_result(stated, first_mover) or stated
+    closing = []
+    for index, token in draft.others:
+        if token.kind == "result":
+            _set_result(game, token.text, token.line, first_mover)
         elif token.kind == "word" and index == len(draft.texts):
             closing.append(token)
     if closing and closing[0].text[0].isalpha():  # such as "Drawn." or "White wins"
-        _set_result(game, " ".join(word.text for word in closing), closing[0].line)
+        _set_result(game, " ".join(word.text for word in closing), closing[0].line, first_mover)
+    game.tags = results.respelt(game.tags, game.rules)
 
 
 def _missing_set_up(draft: Draft, game: Game) -> str | None:
@@ -99,27 +126,30 @@ def _missing_set_up(draft: Draft, game: Game) -> str | None:
     return None
 
 
-def _set_result(game: Game, text: str, line: int) -> None:
-    if not (result := spellings.standard_result(text)):
+def _set_result(game: Game, text: str, line: int, first_mover: str) -> None:
+    if not (result := spellings.standard_result(text, first_mover)):
         return
     stated = game.tags.get("Result", "").strip()
     if stated in ("", "*", "?"):
         game.tags["Result"] = result
-    elif VALUES.get(stated, stated) != VALUES.get(result, result):
+    elif not results.agree(stated, result):
         message = f"the result is given both as {stated[:30]!r} and as {text!r}"
         game.errors.append(Problem(line, message))
 
 
-def _start(game: Game, texts: list[str], is_online: bool) -> tuple[Board, bool]:
-    """The first board, and whether Black's back row is rank 1. Normalises the FEN tag."""
+def _start(game: Game, texts: list[str], dialect: Dialect, is_online: bool) -> tuple[Board, bool]:
+    """The first board, and whether Black's back row is rank 1. Normalises the tags."""
     fen = game.tags.get("FEN")
-    if notation.is_algebraic(texts) or (fen and notation.is_algebraic_fen(fen)):
+    if game.rules.variant != "english":
+        game.tags = tags.from_italian(game.tags)
+        game.tags = with_players_swapped(game.tags) if dialect.swaps_colours else game.tags
+        board, black_below = Board(fen and dialect.read_fen(fen), game.rules), False
+    elif notation.is_algebraic(texts) or (fen and notation.is_algebraic_fen(fen)):
         board, black_below = notation.orient(fen, game.rules, texts)
         if fen and is_online and not black_below:
             # The site calls its first mover White, and gives results from that side.
             board, black_below = notation.with_colours_swapped(board), True
-            sides = {"Black": "White", "White": "Black"}
-            game.tags = {sides.get(name, name): value for name, value in game.tags.items()}
+            game.tags = with_players_swapped(game.tags)
     else:
         board, black_below = Board(fen, game.rules), False
     if fen:
@@ -127,25 +157,10 @@ def _start(game: Game, texts: list[str], is_online: bool) -> tuple[Board, bool]:
     return board, black_below
 
 
-def _with_hint(message: str) -> str:
-    if re.search(r"square 0?(3[3-9]|4[0-9]|50) is not on the board", message):
-        return f"{message} (this may be international draughts, not English checkers)"
-    if "is a light square" in message:
-        return f"{message} (this may be chess, not English checkers)"
-    if re.search(r"illegal move '[a-h]", message):
-        return f"{message} (this may be another game, such as Russian draughts)"
-    if re.match(r"ply 1: illegal move '[23][0-9]-", message) and Board().fen() in message:
-        return (
-            f"White moves first, as in international draughts and not English checkers: {message}"
-        )
-    return message
-
-
-def _check(
-    draft: Draft, board: Board, line: Line, errors: list[Problem], black_below: bool
-) -> bool:
-    """Fills `line` with the moves from `board` on, and says whether it has them all."""
-    line.moves, failed_at, error, plies = notation.read_moves(board, draft.texts, black_below)
+def _check(draft: Draft, board: Board, line: Line, context: _Context) -> Problem | None:
+    """Fills `line` with the moves from `board` on, and says why if it has not got them all."""
+    texts = context.dialect.read_moves(draft.texts)
+    line.moves, failed_at, error, plies = notation.read_moves(board, texts, context.black_below)
 
     def ply_of(index: int) -> int:
         return plies[index] if plies and index < len(plies) else index
@@ -157,13 +172,6 @@ def _check(
             earlier.mark = note.mark or earlier.mark
             earlier.nags += note.nags
             earlier.comments += note.comments
-    if error:
-        message = f"ply {ply_of(failed_at) + 1}: {error}"
-        if isinstance(line, Game):
-            errors.append(Problem(draft.line_of(failed_at), _with_hint(message)))
-        else:
-            message = f"in the variation ({draft.as_comment[:40]}), {message}"
-            errors.append(Problem(draft.line_of(failed_at), message, in_variation=True))
     made = 0
     for index, inner in draft.branches:
         # A variation that comes before any move is another first move.
@@ -175,8 +183,13 @@ def _check(
             board.push(move)
         made = ply - 1
         variation = Line()
-        if _check(inner, Board(board.fen(), board.rules), variation, errors, black_below):
+        if not (fault := _check(inner, Board(board.fen(), board.rules), variation, context)):
             line.note(ply).variations.append(variation)
         else:  # its words are kept
+            message = f"in the variation ({inner.as_comment[:40]}), {fault.message}"
+            context.errors.append(Problem(fault.line, message, in_variation=True))
             line.note(ply).comments.append(inner.as_comment)
-    return not error
+    if not error:
+        return None
+    message = f"ply {ply_of(failed_at) + 1}: {context.dialect.write_message(error)}"
+    return Problem(draft.line_of(failed_at), message)

@@ -135,7 +135,7 @@ def first_doubt(draft: Draft) -> tuple[int, Problem] | None:
 def _unread_move(words: list[Token], index: int, moves_follow: bool) -> Problem | None:
     first = words[0]
     if index == 0 and spellings.CHESS_MOVE.fullmatch(first.text):
-        return Problem(first.line, f"this is chess ({first.text!r}), not English checkers")
+        return Problem(first.line, f"this is chess ({first.text!r}), not draughts")
     if len(words) == 1 and moves_follow and _is_bare_number(first.text):
         number = int(first.text.rstrip(".:"))
         if abs(number - (index // 2 + 1)) <= 1:

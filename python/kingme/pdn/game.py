@@ -1,15 +1,13 @@
 """A recorded game."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self, override
 
 from kingme._core import Board, Move, Rules
-from kingme.outcome import WIN, Outcome
-from kingme.pdn import variants
-
-VALUES = {"1-0": WIN, "2-0": WIN, "0-1": -WIN, "0-2": -WIN, "1/2-1/2": 0.0, "1-1": 0.0}
+from kingme.outcome import Outcome
+from kingme.pdn import results, variants
+from kingme.pdn.dialect import Dialect
 
 
 class PdnError(ValueError):
@@ -62,19 +60,21 @@ class Game(Line):
     def from_board(
         cls, board: Board, tags: Mapping[str, str] | None = None, outcome: Outcome | None = None
     ) -> Self:
-        outcome = outcome or board.outcome()
-        result = (
-            {"black": "1-0", "white": "0-1", None: "1/2-1/2"}[outcome.winner] if outcome else "*"
-        )
-        known = {"Result": result, **variants.tags_of(board.rules)}
+        result = results.of_outcome(outcome or board.outcome(), board.rules)
+        known = {"Result": result, **variants.tags_of(variants.own_dialect(board.rules))}
         if board.start_fen != Board(rules=board.rules).fen():
             known["FEN"] = board.start_fen
         return cls(board.moves, {}, {**(tags or {}), **known, **(tags or {})}, board.rules)
 
     @property
     def value(self) -> float:
-        """The stated result from Black's side, or NaN. "1-0" is a win for Black."""
-        return VALUES.get(self.tags.get("Result", ""), math.nan)
+        """The stated result from Black's side, or NaN. "1-0" is a win for the first mover."""
+        return results.value(self.tags.get("Result", ""), self.rules)
+
+    @property
+    def dialect(self) -> Dialect:
+        """The notation of its GameType tag. `moves` and the other tags are in the API's."""
+        return variants.dialect_of(self.tags, self.rules)
 
     def start(self) -> Board:
         return Board(self.tags.get("FEN"), self.rules)

@@ -1,10 +1,12 @@
 """Finds the moves that a line of texts means: in numbers or algebraic, whole or hop by hop."""
 
+import itertools
 import re
 from typing import NamedTuple
 
 from kingme import _core, batch
 from kingme._core import Board, Move, Rules
+from kingme.pdn.dialect import Dialect, file_and_rank
 
 _SQUARE = re.compile(r"[a-h][1-8]|[0-9]+", re.IGNORECASE)
 _NAME = re.compile(r"[a-h][1-8]", re.IGNORECASE)
@@ -40,9 +42,47 @@ def _turned(text: str, size: int, names: re.Pattern[str] = _NAME) -> str:
     return names.sub(lambda name: name[0].lower().translate(table), text)
 
 
+def _along_path(board: Board, text: str) -> Move | None:
+    """The capture that takes just the pieces on the path that `text` draws."""
+    rules = board.rules
+    numbers, names = range(1, rules.squares + 1), Dialect(rules, algebraic=True)
+    known = {name: n for n in numbers for name in (str(n), names.name(n))}
+    path = [known.get(name.lstrip("0"), 0) for name in _SQUARE.findall(text.lower())]
+    if len(path) < 3 or not all(path):
+        return None
+    squares = {file_and_rank(n, rules): n for n in numbers}
+    passed = []
+    for (x, y), (to_x, to_y) in itertools.pairwise(file_and_rank(n, rules) for n in path):
+        if not (steps := abs(to_x - x)) or steps != abs(to_y - y):
+            return None
+        dx, dy = (to_x - x) // steps, (to_y - y) // steps
+        passed += [squares[x + i * dx, y + i * dy] for i in range(1, steps + 1)]
+    contents = batch.squares(batch.pack(board), rules)[0]
+    taken = tuple(sorted(n for n in passed if contents[n - 1] and n != path[0]))
+    wanted = path[0], path[-1], taken
+    fits = (m for m in board.legal_moves if (m.squares[0], m.squares[-1], m.captures) == wanted)
+    return next(fits, None) if taken and set(taken).isdisjoint(path) else None
+
+
+def _past_other_landings(board: Board, texts: list[str], reading: Reading) -> Reading:
+    """A flying king that goes straight on may be written as landing anywhere on its way."""
+    moves: list[Move] = []
+    more, at, error, _ = reading
+    while error and len(more) == at:
+        board = Board(board.fen(), board.rules, more)
+        if (move := _along_path(board, texts[len(moves) + at])) is None:
+            break
+        board.push(move)
+        moves += [*more, move]
+        more, at, error = _core.resolve_line(board, texts[len(moves) :])
+    return Reading(moves + more, len(moves) + at, error)
+
+
 def _read_whole(board: Board, texts: list[str], black_below: bool) -> Reading:
     if not black_below:
-        return Reading(*_core.resolve_line(board, texts))
+        reading = Reading(*_core.resolve_line(board, texts))
+        is_settled = not reading.error or board.rules.variant == "english"
+        return reading if is_settled else _past_other_landings(board, texts, reading)
     turned = [_turned(text, board.rules.size) for text in texts]
     moves, at, error = _core.resolve_line(board, turned)
     if error:  # it should name the squares as they were written
@@ -95,9 +135,8 @@ def with_colours_swapped(board: Board) -> Board:
 
 def play(fen: str | None, rules: Rules, texts: list[str]) -> Board:
     """The board after a line. Raises ValueError unless every move is certain."""
-    board, black_below = (
-        orient(fen, rules, texts) if is_algebraic(texts) else (Board(fen, rules), False)
-    )
+    may_turn = rules.variant == "english" and is_algebraic(texts)
+    board, black_below = orient(fen, rules, texts) if may_turn else (Board(fen, rules), False)
     reading = read_moves(board, texts, black_below)
     if reading.error:
         raise ValueError(reading.error)

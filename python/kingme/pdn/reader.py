@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from kingme._core import Board, InvalidFenError, Rules
-from kingme.pdn import spellings
+from kingme.pdn import hints, spellings
 from kingme.pdn.builder import build_game
 from kingme.pdn.game import Game, PdnError
 from kingme.pdn.spellings import MOVE
@@ -36,6 +36,10 @@ def read(source: PathLike | IO[Any], rules: Rules | None = None) -> Iterator[Gam
     What is wrong with a game goes into its `errors`, and reading goes on. `rules` are for games
     that have no GameType tag.
     """
+    return _read(source, rules, typed=False)
+
+
+def _read(source: PathLike | IO[Any], rules: Rules | None, typed: bool) -> Iterator[Game]:
     with contextlib.ExitStack() as stack:
         file: Any = source
         if isinstance(source, str | os.PathLike):
@@ -45,7 +49,7 @@ def read(source: PathLike | IO[Any], rules: Rules | None = None) -> Iterator[Gam
             stack.callback(_detach, file)
         try:
             for tokens in _games(scan(file)):
-                yield build_game(tokens, rules)
+                yield build_game(tokens, rules, typed)
         except PdnError as error:
             raise PdnError(f"{getattr(file, 'name', 'the PDN')}: {error}") from None
 
@@ -60,10 +64,10 @@ def read_typed(text: str, rules: Rules) -> Iterator[Game]:
     """The games of a text that is PDN, bare moves or just a FEN."""
     try:
         board = Board(text, rules)
-    except InvalidFenError:
+    except InvalidFenError as error:
         if re.fullmatch(r"\s*\w\s*:\s*\S*\s*|\S*(/\S*){7}\s.*", text):
-            raise
-        return read(io.StringIO(text, newline=None), rules)
+            raise InvalidFenError(hints.with_hint(str(error), text, [], rules)) from None
+        return _read(io.StringIO(text, newline=None), rules, typed=True)
     return iter([Game.from_board(board, {"FEN": board.fen()})])
 
 

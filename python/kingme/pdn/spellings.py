@@ -41,8 +41,8 @@ _SIGN = re.compile(
     r"[\u2010-\u2015\u2212\xd7](?:(?<=[0-9½].)|(?<=[0-9½]\s.))(?=\s?(?:[0-9½]|[a-h][1-8]))"
 )
 _RESULTS = {
-    "1-0": r"1[-:]0|(black|red)w(ins|on)",
-    "0-1": r"0[-:]1|whitew(ins|on)",
+    "1-0": r"1[-:]0",
+    "0-1": r"0[-:]1",
     "1/2-1/2": r"(1/2|½|0[.,]5)([-:]\1)?|drawn?|=",
     "2-0": "2-0",
     "0-2": "0-2",
@@ -58,9 +58,11 @@ def plain_signs(text: str) -> str:
     return _SIGN.sub(lambda sign: "x" if sign[0] == "\xd7" else "-", text)
 
 
-def standard_result(text: str) -> str | None:
+def standard_result(text: str, first_mover: str = "black") -> str | None:
     """PDN's spelling of a result, or None if `text` is not one."""
     if text in _RESULTS:
         return text
     text = "".join(text.lower().split()).rstrip(".")
+    if winner := re.fullmatch("(?:black|red|(white))w(?:ins|on)", text):
+        return "1-0" if (winner[1] or "black") == first_mover else "0-1"
     return next((name for name, forms in _RESULTS.items() if re.fullmatch(forms, text)), None)

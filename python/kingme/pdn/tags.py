@@ -5,6 +5,7 @@ import unicodedata
 
 _NAMES = "FEN SetUp GameType RuleOptions Variant Event Site Date Round Black White Result"
 _SPELLINGS = {name.lower(): name for name in _NAMES.split()}
+_ITALIAN = {"Bianco": "White", "Nero": "Black", "Risultato": "Result", "Evento": "Event"}
 # PDN has no escape for a backslash, so a space keeps one from escaping a quote.
 _BEFORE_QUOTE = r'(?= *(?:"|\Z))'
 
@@ -26,6 +27,12 @@ def standard_name(name: str) -> str:
         name = "".join(c if c.isascii() and c.isalnum() else f"U{ord(c):X}" for c in letters)
     name = name[0].upper() + name[1:] if name[:1].isalpha() else f"Tag{name}"
     return _SPELLINGS.get(name.lower(), name[:50])
+
+
+def from_italian(tags: dict[str, str]) -> dict[str, str]:
+    """Italian archives translate the names of the tags."""
+    names = {theirs: ours for theirs, ours in _ITALIAN.items() if ours not in tags}
+    return {names.get(name, name): value for name, value in tags.items()}
 
 
 def dumps(name: str, value: object) -> str:

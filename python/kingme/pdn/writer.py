@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
 from kingme._core import Board, Move
-from kingme.pdn import tags, variants
+from kingme.pdn import results, tags, variants
+from kingme.pdn.dialect import Dialect, with_players_swapped
 from kingme.pdn.game import Game, Line, Note
 from kingme.support import checks
 from kingme.support.files import replacing
@@ -32,29 +33,39 @@ def dumps(game: Game | Board) -> str:
     game = Game.from_board(game) if isinstance(game, Board) else game
     checks.instance("a game", game, Game)
     board = game.checked().start()
-    known = variants.tags_of(game.rules) | ({"FEN": board.fen()} if "FEN" in game.tags else {})
-    lines = [tags.dumps(name, value) for name, value in (game.tags | known).items()]
+    dialect = game.dialect
+    written = results.respelt(game.tags, game.rules) | variants.tags_of(dialect)
+    if "FEN" in written:
+        written["FEN"] = dialect.write_fen(board)
+    if dialect.swaps_colours:
+        written = with_players_swapped(written)
+    lines = [tags.dumps(name, value) for name, value in written.items()]
     lines.append("")
-    for word in [*_words(game, board, 0), "*"]:
+    for word in [*_words(game, board, first_ply(board), dialect), "*"]:
         if lines[-1] and len(lines[-1]) + len(word) >= _WIDTH:
             lines.append("")
         lines[-1] += f" {word}" if lines[-1] else word
     return "\n".join(lines) + "\n"
 
 
-def short_form(move: Move, board: Board) -> str:
+def short_form(move: Move, board: Board, dialect: Dialect) -> str:
     """A capture names its landings only where another has the same two ends."""
-    ends = move.squares[0], move.squares[-1]
-    if (
-        len(move.squares) == 2
+    squares = move.squares
+    ends = squares[0], squares[-1]
+    whole = (
+        len(squares) == 2
         or sum((m.squares[0], m.squares[-1]) == ends for m in board.legal_moves) > 1
-    ):
-        return str(move)
-    return "{}x{}".format(*ends)
+    )
+    return dialect.write_move(move, whole)
+
+
+def first_ply(start: Board) -> int:
+    """White has the move number, but in English archives it is whoever moves first."""
+    return int(start.rules.variant != "english" and start.turn == "black")
 
 
 def move_number(ply: int) -> str:
-    """`ply` counts from 0. As in checkers archives, whoever moves first has the number."""
+    """`ply` counts from 0."""
     return f"{ply // 2 + 1}{'...' if ply % 2 else '.'}"
 
 
@@ -71,16 +82,16 @@ def _annotations(note: Note) -> list[str]:
     return [*(f"${nag}" for nag in note.nags), *(f"{{{comment}}}" for comment in comments)]
 
 
-def _words(line: Line, board: Board, ply: int) -> Iterator[str]:
+def _words(line: Line, board: Board, ply: int, dialect: Dialect) -> Iterator[str]:
     plain = Note()
     yield from _annotations(line.notes.get(0, plain))
     for made, move in enumerate(line.moves, 1):
         note = line.notes.get(made, plain)
         number = f"{move_number(ply)} " if made == 1 or ply % 2 == 0 else ""
-        yield number + short_form(move, board) + _mark(note)
+        yield number + short_form(move, board, dialect) + _mark(note)
         yield from _annotations(note)
         for variation in note.variations:
-            if words := list(_words(variation, Board(board.fen(), board.rules), ply)):
+            if words := list(_words(variation, Board(board.fen(), board.rules), ply, dialect)):
                 words[0] = "(" + words[0]
                 words[-1] += ")"
                 yield from words
