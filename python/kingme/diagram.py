@@ -1,4 +1,4 @@
-"""Pictures of a board, as text and as SVG. Black's side is at the top, as in checkers books."""
+"""Pictures of a board, as text and as SVG. White is at the bottom, as in every game's books."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from kingme._core import Board
 
 _CELL = 44
 _LETTERS = {0: ".", 1: "b", 2: "B", -1: "w", -2: "W"}
+_ALGEBRAIC = ("russian", "brazilian", "pool")  # their players also name squares by file and rank
 
 
 def _cells(board: Board) -> Iterator[tuple[int, int, int, int]]:
@@ -17,16 +18,25 @@ def _cells(board: Board) -> Iterator[tuple[int, int, int, int]]:
     return zip(numbers, rows.tolist(), columns.tolist(), contents.tolist(), strict=True)
 
 
-def text(board: Board) -> str:
-    """The pieces (kings in capitals), with the square numbers beside them."""
+def text(board: Board, flipped: bool = False) -> str:
+    """The pieces (kings in capitals), with the square numbers beside them.
+
+    `flipped` puts Black at the bottom.
+    """
     size = board.rules.size
     pieces = [[" "] * size for _ in range(size)]
     numbers = [["  "] * size for _ in range(size)]
     for number, row, column, piece in _cells(board):
         pieces[row][column], numbers[row][column] = _LETTERS[piece], f"{number:2}"
+    order = slice(None, None, -1 if flipped else 1)
     lines = [
-        f"{' '.join(p)}    {''.join(n)}".rstrip() for p, n in zip(pieces, numbers, strict=True)
+        f"{' '.join(p[order])}    {''.join(n[order])}".rstrip()
+        for p, n in zip(pieces[order], numbers[order], strict=True)
     ]
+    if board.rules.variant in _ALGEBRAIC:
+        ranks = range(size, 0, -1)[order]
+        lines = [f"{rank}  {line}" for rank, line in zip(ranks, lines, strict=True)]
+        lines.append(f"   {' '.join('abcdefgh'[:size][order])}")
     return "\n".join([*lines, str(board.outcome() or f"{board.turn.title()} to move")])
 
 
