@@ -237,3 +237,57 @@ def test_the_terminal():
         "B:W7,8:B1,2",
     ):
         assert words in output
+
+
+def centre(page, number):
+    box = square(page, number).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_flying_king_and_a_draw_on_10x10(open_page):
+    page = open_page()
+    page.select_option("#model", "material")
+    page.select_option("#variant", "international")
+    expect(page.locator(".piece")).to_have_count(40)
+    expect(page.locator("#status")).to_have_text("White to move")
+    expect(page.locator("#colour")).to_have_value("white")
+    square(page, 32).drag_to(square(page, 28))
+    expect(moves(page)).to_have_count(2)
+
+    page.select_option("#colour", "both")
+    load(page, "W:WK46:B37,19,K1")
+    expect(page.locator(".piece")).to_have_count(4)
+    assert centre(page, 46)[1] > centre(page, 1)[1]
+    square(page, 46).click()
+    square(page, 28).click()
+    expect(page.locator(".jumped .piece")).to_have_count(1)
+    expect(page.locator(".target")).to_have_count(3)
+    square(page, 5).click()
+    expect(moves(page)).to_have_text(["46x32x5"])
+    expect(page.locator("#status")).to_have_text("Black to move: a draw in 10 plies")
+    for made, move in enumerate(
+        ["1-6", "5-10", "6-11", "10-4", "11-2", "4-15", "2-7", "15-47", "7-1", "47-36"], 2
+    ):
+        page.fill("#move", move)
+        page.press("#move", "Enter")
+        expect(moves(page)).to_have_count(made)
+    expect(page.locator("#status")).to_have_text("Draw (few pieces)")
+
+
+def test_giveaway_on_a_mirrored_board(open_page):
+    page = open_page()
+    page.select_option("#model", "material")
+    page.select_option("#size", "4")
+    expect(page.locator(".square")).to_have_count(8)
+    page.select_option("#variant", "spanish")
+    expect(page.locator("#status")).to_have_text("White to move")
+    (left, top), (right, bottom) = centre(page, 1), centre(page, 8)
+    assert right - left == pytest.approx(bottom - top, abs=1)
+    assert bottom > top
+    with page.expect_response("**/api/position"):
+        page.check("#giveaway")
+    load(page, "W:W8:B6")
+    expect(page.locator(".piece")).to_have_count(2)
+    square(page, 8).click()
+    square(page, 3).click()
+    expect(page.locator("#status")).to_have_text("Black wins (no moves)")

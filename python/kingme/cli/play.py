@@ -11,7 +11,6 @@ import kingme
 from kingme import Board, Rules
 from kingme.cli import common
 from kingme.cli.terminal_game import play_in_terminal
-from kingme.solver.entry import SMALL_TABLES
 from kingme.support import checks
 from kingme.support.records import rules_as_dict
 from kingme.web.api import Api
@@ -30,8 +29,7 @@ from kingme.web.opponents import LEVELS, PERFECT, Opponents
     "--colour",
     "--color",
     type=click.Choice(["black", "white"], case_sensitive=False),
-    default="black",
-    help="Yours.",
+    help="Yours.  [default: the side that moves first]",
 )
 @click.option(
     "--level", type=click.Choice([*LEVELS, PERFECT], case_sensitive=False), default="club"
@@ -40,26 +38,26 @@ from kingme.web.opponents import LEVELS, PERFECT, Opponents
 @click.option("--terminal", is_flag=True, help="Play here, and not in the browser.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes any that is free.")
 @click.option("--browser/--no-browser", default=True, help="Open the page.")
-@click.option("--max-pieces", default=SMALL_TABLES, help="Of the endgame tables.")
+@click.option("--max-pieces", type=int, help="Of the endgame tables.  [default: 4, and 3 on 10x10]")
 @common.folder_option
 def play(
     rules: Rules | None,
     models: tuple[str, ...],
-    colour: str,
+    colour: str | None,
     level: str,
     fen: str | None,
     terminal: bool,
     port: int,
     browser: bool,
-    max_pieces: int,
+    max_pieces: int | None,
     folder: Path | None,
 ) -> None:
     """Play on a board in the browser, which is served to this machine alone."""
     own = {f"file {name}": kingme.load(name) for name in models}
     rules = rules or next((model.rules for model in own.values()), Rules())
-    board = Board(fen, rules)
+    board, colour = Board(fen, rules), colour or rules.first_mover
     opponents = Opponents(own, folder, max_pieces)
-    if level == PERFECT and rules.size == 6 and rules.rows > 1:
+    if level == PERFECT and rules.size == 6 and rules.rows > 1 and not rules.giveaway:
         kingme.prove(rules, folder=folder, progress=common.show_progress())
     checks.one_of("the level on this board", level, opponents.levels(rules))
     if not terminal or level in ("champion", PERFECT):

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from kingme import batch, pdn
-from kingme._core import Board, Rules
+from kingme._core import VARIANTS, Board, Rules
 from kingme.analysis.analyst import in_play, in_words, title_of, verdict
 from kingme.evaluator import require_rules
 from kingme.models.linear import Linear
@@ -44,11 +44,22 @@ class Api:
         return model
 
     def setup(self) -> Json:
-        return self._defaults
+        """What the command line chose, and the usual board size of each variant."""
+        return self._defaults | {"variants": [(v, Rules(variant=v).size) for v in VARIANTS]}
 
     def choices(self, rules: Json) -> Json:
+        """Who plays by these rules, and what the page must know to show them."""
         chosen = Rules(**rules)
-        return {"models": self._opponents.names(chosen), "levels": self._opponents.levels(chosen)}
+        rows, columns = batch.coordinates(chosen)
+        return {
+            "rules": rules_as_dict(chosen)
+            | {"variant": chosen.variant, "giveaway": chosen.giveaway},
+            "first": chosen.first_mover,
+            "places": [*zip(rows.tolist(), columns.tolist(), strict=True)],
+            "example": str(min(Board(rules=chosen).legal_moves)),
+            "models": self._opponents.names(chosen),
+            "levels": self._opponents.levels(chosen),
+        }
 
     def position(self, game: Json, goes_on: bool = False) -> Json:
         """`goes_on` says that later moves are recorded, so nobody claimed a draw here."""
@@ -59,9 +70,11 @@ class Api:
             "turn": board.turn,
             "last": str(board.moves[-1]) if board.moves else None,
             "squares": batch.squares(batch.pack(board), board.rules)[0].tolist(),
-            "legal": []
-            if outcome
-            else [{"text": str(m), "squares": m.squares} for m in board.legal_moves],
+            "legal": [
+                {"text": str(move), "squares": move.squares, "captures": sorted(move.captures)}
+                for move in ([] if outcome else board.legal_moves)
+            ],
+            "plies_left": board.plies_left,
             "outcome": outcome and str(outcome),
         }
 
@@ -111,9 +124,11 @@ class Api:
     def load(self, text: str, rules: Json) -> Json:
         """`text` is PDN, or else a FEN or bare moves for these rules."""
         games: list[pdn.Game] = []
-        # An archive that names no rules has the standard ones, whatever the page is set to.
+        own = Rules(**rules)
+        # An archive that names no rules is of a standard game, whatever the page's board is.
         is_archive = re.search(r'\[(?!FEN)\w+\s*["“]', text, re.IGNORECASE)
-        for chosen in dict.fromkeys([Rules()] if is_archive else [Rules(**rules), Rules()]):
+        standard = Rules(variant=own.variant, giveaway=own.giveaway)
+        for chosen in dict.fromkeys([standard if is_archive else own, standard, Rules()]):
             found = list(itertools.islice(read_typed(text, chosen), _MAX_GAMES + 1))
             if not any(game.main_errors for game in found):
                 games = found

@@ -19,6 +19,7 @@ from kingme.solver.builder import files_to_build
 from kingme.solver.entry import SMALL_TABLES, ground_truth, solve
 from kingme.solver.solution import NotCoveredError, Solution
 from kingme.solver.tables import Tables
+from kingme.solver.whole_game import is_small
 from kingme.support import checks
 from kingme.training.entry import train
 
@@ -33,11 +34,21 @@ LEVELS = {
 PERFECT = "perfect"
 
 
+def _quick_tables(rules: Rules) -> int:
+    """The most pieces whose tables can be built while a player waits."""
+    return SMALL_TABLES - (rules.size > 8)
+
+
+def _quick_patterns(rules: Rules) -> Model:
+    """A few seconds' training. A game on 10x10 takes four times as long as one on 8x8."""
+    return train(rules, model="patterns", games=1500 if rules.size > 8 else 6000, seed=0).evaluator
+
+
 class Opponents:
     """Models and exact values for any rules, each made when it is first wanted."""
 
     def __init__(
-        self, own: dict[str, Model], folder: Path | None, max_pieces: int = SMALL_TABLES
+        self, own: dict[str, Model], folder: Path | None, max_pieces: int | None = None
     ) -> None:
         self._own, self._folder, self._max_pieces = own, folder, max_pieces
         self._made: dict[tuple[str, Rules], Any] = {}
@@ -57,7 +68,7 @@ class Opponents:
         checks.one_of("the model", name, self.names(rules))
         makers: dict[str, Callable[[], Model]] = {
             "champion": lambda: load("champion"),
-            "patterns": lambda: train(rules, model="patterns", games=6000, seed=0).evaluator,
+            "patterns": lambda: _quick_patterns(rules),
             "textbook": lambda: train(rules, seed=0).evaluator,
             "material": lambda: material(rules),
         }
@@ -78,12 +89,15 @@ class Opponents:
 
     def _pieces(self, rules: Rules) -> int:
         # The other boards with one row of men have so few pieces that the tables hold the start.
-        return 6 if rules.size == 6 and rules.rows == 1 else self._max_pieces
+        if rules.size == 6 and rules.rows == 1:
+            return 6
+        return _quick_tables(rules) if self._max_pieces is None else self._max_pieces
 
     def ground_truth(self, rules: Rules) -> Solution:
-        """What `kingme train` marks a learner on."""
+        """What a learner is marked on."""
+        pieces = None if is_small(rules) else _quick_tables(rules)
         solution: Solution = self._once(
-            "ground truth", rules, lambda: ground_truth(rules, folder=self._folder)
+            "ground truth", rules, lambda: ground_truth(rules, pieces, folder=self._folder)
         )
         return solution
 

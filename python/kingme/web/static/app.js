@@ -5,8 +5,12 @@ import { $, call, complain, make } from "./shared.js";
 import { showWhy } from "./why.js";
 
 const REPLY_MILLISECONDS = 250;
+const WARNING_PLIES = 10; // how near a draw by rule must be for the page to count it down
+const SMALL_SIZES = [6, 4];
 
 let game; // rules, fen and moves; and for a loaded game its title, comments and source
+let layout; // for its rules: the side that moves first, and the place of each square
+let usualSizes; // by variant
 let ply = 0; // how many of the moves are on the board
 let position = null; // the server's view of that board, once it has come
 let version = 0; // counts changes, so that answers about an older board are dropped
@@ -28,6 +32,11 @@ async function attempt(action) {
   }
 }
 
+function statusOf({ turn, plies_left: left }) {
+  const warning = left > 0 && left <= WARNING_PLIES ? `: a draw in ${left} ${left === 1 ? "ply" : "plies"}` : "";
+  return `${capital(turn)} to move${warning}`;
+}
+
 async function refresh(slide = false) {
   const mine = ++version;
   position = null;
@@ -37,8 +46,9 @@ async function refresh(slide = false) {
   if (mine !== version) return;
   position = seen;
   const replies = !seen.outcome && !isMine(seen.turn) && ply === game.moves.length;
-  board.show(seen.squares, isMine(seen.turn) ? seen.legal : [], ply ? squaresOf(game.moves[ply - 1]) : [], slide);
-  $("status").textContent = seen.outcome ?? (replies ? "kingme is thinking…" : `${capital(seen.turn)} to move`);
+  const last = ply ? squaresOf(game.moves[ply - 1]) : [];
+  board.show(layout.places, seen.squares, isMine(seen.turn) ? seen.legal : [], last, slide);
+  $("status").textContent = seen.outcome ?? (replies ? "kingme is thinking…" : statusOf(seen));
   $("board").ariaBusy = replies;
   showMoves();
 
@@ -91,24 +101,41 @@ function flip(flipped) {
   board.draw();
 }
 
+function faceThePlayer() {
+  flip(($("colour").value === "both" ? layout.first : $("colour").value) === "black");
+}
+
+function showRules({ variant, giveaway, size, kings, forced_capture: forced }) {
+  const sizes = new Set([usualSizes.get(variant), size, ...SMALL_SIZES].sort((a, b) => b - a));
+  offer($("size"), [...sizes].map((side) => [side, `${side} × ${side}`]), size);
+  $("variant").value = variant;
+  [$("giveaway").checked, $("kings").checked, $("forced").checked] = [giveaway, kings, forced];
+}
+
 async function begin(fresh, { model = $("model").value, level = $("level").value } = {}) {
   const mine = ++version;
-  const { rules } = fresh;
-  const { models, levels } = await call("choices", { rules });
+  const { rules, first, places, example, models, levels } = await call("choices", { rules: fresh.rules });
   if (mine !== version) return;
-  [game, ply] = [{ fen: null, moves: [], comments: {}, ...fresh }, 0];
-  [$("size").value, $("kings").checked, $("forced").checked] = [rules.size, rules.kings, rules.forced_capture];
+  // Who had the first move keeps it, in a variant where the other colour starts.
+  if (layout && layout.first !== first && $("colour").value !== "both") {
+    $("colour").value = $("colour").value === layout.first ? first : layout.first;
+  }
+  [game, layout, ply] = [{ fen: null, moves: [], comments: {}, ...fresh, rules }, { first, places }, 0];
+  showRules(rules);
+  $("move").placeholder = example;
   const learners = learner && sameRules(learner.rules, rules) ? [[learner.name, "your learner"]] : [];
   offer($("model"), [...models.map((name) => [name, name]), ...learners], model);
   offer($("level"), levels.map((name) => [name, name]), levels.includes(level) ? level : "champion");
-  flip($("colour").value !== "white");
+  faceThePlayer();
   await refresh();
 }
 
 function chosenRules() {
-  const size = Number($("size").value);
+  const [variant, giveaway] = [$("variant").value, $("giveaway").checked];
+  const chosen = Number($("size").value);
+  const size = SMALL_SIZES.includes(chosen) || variant === game.rules.variant ? chosen : usualSizes.get(variant);
   const rows = size === game.rules.size ? game.rules.rows : size / 2 - 1;
-  return { size, rows, kings: $("kings").checked, forced_capture: $("forced").checked };
+  return { variant, giveaway, size, rows, kings: $("kings").checked, forced_capture: $("forced").checked };
 }
 
 function openTab(name) {
@@ -173,13 +200,15 @@ const actions = {
     });
   },
   challenge() {
-    if ($("colour").value === "both") $("colour").value = "black";
+    if ($("colour").value === "both") $("colour").value = layout.first;
     openTab("game");
     return begin({ rules: learner.rules }, { model: learner.name });
   },
 };
 
 const changes = {
+  variant: actions.new,
+  giveaway: actions.new,
   size: actions.new,
   kings: actions.new,
   forced: actions.new,
@@ -187,7 +216,7 @@ const changes = {
   loaded: openLoaded,
   open: async () => $("open").files[0] && load((await call("text", $("open").files[0])).text),
   colour() {
-    flip($("colour").value !== "white");
+    faceThePlayer();
     return refresh();
   },
 };
@@ -216,7 +245,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 attempt(async () => {
-  const { rules, fen, colour, level } = await call("setup");
+  const { rules, fen, colour, level, variants } = await call("setup");
+  usualSizes = new Map(variants);
+  offer($("variant"), variants.map(([name]) => [name, capital(name)]));
   $("colour").value = colour;
   await begin({ rules, fen }, { level });
 });

@@ -21,9 +21,9 @@ export class BoardView {
     element.addEventListener("keydown", (event) => this.#key(event));
   }
 
-  // `legal` is empty when it is not the user's turn.
-  show(squares, legal, last, slide) {
-    Object.assign(this, { squares, legal, last, hint: [] });
+  // `places` has each square's row and column. `legal` is empty when it is not the user's turn.
+  show(places, squares, legal, last, slide) {
+    Object.assign(this, { places, squares, legal, last, hint: [] });
     this.#path = [];
     if (squares.length !== this.#cells.length) {
       this.size = Math.sqrt(2 * squares.length);
@@ -38,18 +38,38 @@ export class BoardView {
 
   // Row and column on the screen. Flipped, Black's side is at the bottom.
   #place(square) {
-    const index = this.flipped ? this.#cells.length - square : square - 1;
-    const row = Math.floor(index / (this.size / 2));
-    return [row, 2 * (index % (this.size / 2)) + 1 - (row % 2)];
+    return this.places[square - 1].map((line) => (this.flipped ? this.size - 1 - line : line));
   }
 
   #candidates() {
     return this.legal.filter((move) => this.#path.every((square, i) => move.squares[i] === square));
   }
 
+  #isBetween(square, ...ends) {
+    const [[row, column], [r0, c0], [r1, c1]] = [square, ...ends].map((each) => this.places[each - 1]);
+    return (row - r0) * (row - r1) < 0 && (row - r0) * (c1 - c0) === (column - c0) * (r1 - r0);
+  }
+
+  // Jumped pieces stay on the board, and in the way, until the move ends.
+  #isJumped(square) {
+    return this.#path.slice(1).some((landing, i) => this.#isBetween(square, this.#path[i], landing));
+  }
+
+  // Where a flying king captures straight on, its route names only the nearest landing.
+  #landingFor(square) {
+    const at = this.#path.length;
+    const passes = ({ squares, captures }) =>
+      at > 0 &&
+      at + 1 < squares.length &&
+      this.#isBetween(squares[at], squares[at - 1], squares[at + 1]) &&
+      captures.some((taken) => this.#isBetween(square, squares[at], taken) && this.#isBetween(taken, square, squares[at + 1]));
+    const candidates = this.#candidates();
+    const move = candidates.find(({ squares }) => squares[at] === square) ?? candidates.find(passes);
+    return move?.squares[at];
+  }
+
   draw() {
     const path = this.#path;
-    const next = new Set(this.#candidates().map((move) => move.squares[path.length]));
     this.#cells.forEach((cell, i) => {
       const square = i + 1;
       // In the middle of a jump, the piece stands on its latest landing.
@@ -58,8 +78,9 @@ export class BoardView {
       cell.style.gridArea = `${row + 1} / ${column + 1}`;
       cell.ariaLabel = `${square}, ${NAMES[holds]}`;
       cell.classList.toggle("movable", square === path.at(-1) || this.legal.some((move) => move.squares[0] === square));
-      cell.classList.toggle("target", path.length > 0 && next.has(square));
+      cell.classList.toggle("target", path.length > 0 && Boolean(this.#landingFor(square)));
       cell.classList.toggle("chosen", path.includes(square));
+      cell.classList.toggle("jumped", !path.includes(square) && this.#isJumped(square));
       cell.classList.toggle("last", this.last.includes(square));
       cell.classList.toggle("hinted", this.hint.includes(square));
       cell.replaceChildren(...(holds ? [make("span", { className: `piece ${NAMES[holds]}` })] : []));
@@ -78,14 +99,14 @@ export class BoardView {
     piece.animate(frames, 200 * (route.length - 1));
   }
 
-  // A square is the next landing, or the end of just one move, or a new piece to move.
+  // A square is the next landing, or the end of moves that all take the same pieces, or a new piece to move.
   #choose(square) {
     const length = this.#path.length;
-    const candidates = this.#candidates();
-    const endsHere = candidates.filter((move) => move.squares.at(-1) === square);
-    if (candidates.some((move) => move.squares[length] === square)) {
-      this.#path.push(square);
-    } else if (length && square !== this.#path[0] && endsHere.length === 1) {
+    const landing = this.#landingFor(square);
+    const endsHere = this.#candidates().filter((move) => move.squares.at(-1) === square);
+    if (landing) {
+      this.#path.push(landing);
+    } else if (length && square !== this.#path[0] && new Set(endsHere.map((move) => `${move.captures}`)).size === 1) {
       this.#path = [...endsHere[0].squares];
     } else if (square !== this.#path.at(-1)) {
       this.#path = this.legal.some((move) => move.squares[0] === square) ? [square] : [];
