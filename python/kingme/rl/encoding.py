@@ -6,9 +6,14 @@ the real square (squares + 1 - k).
 An observation has four planes of 0 and 1, with one column for each square: the mover's men, its
 opponent's men, the mover's kings and its opponent's kings.
 
-A move's action is 4 * (k - 1) + d, for its square k and the direction d of its first step: 0 and 1
-lead forward, to the lower and the higher square; 2 and 3 are their opposites. Where captures share
-their first hop, all but the first of them take the next free numbers from 4 * squares up.
+In English checkers, a move's action is 4 * (k - 1) + d, for its square k and the direction d of its
+first step: 0 and 1 lead forward, to the lower and the higher square; 2 and 3 are their opposites.
+Where captures share their first hop, all but the first of them take the next free numbers from
+4 * squares up.
+
+In the other variants and in giveaway, a move from j to k is squares * (j - 1) + k - 1. Routes with
+the same result are one action. Where other captures share both ends, all but the first of them take
+the next free numbers from squares * squares up.
 """
 
 from collections.abc import Callable

@@ -15,8 +15,7 @@ OTHER: dict[str, Side] = {"black": "white", "white": "black"}
 
 def sides(rules: Rules) -> tuple[str, str]:
     """The side that moves first, and then the other."""
-    first = Board(rules=rules).turn
-    return first, OTHER[first]
+    return rules.first_mover, OTHER[rules.first_mover]
 
 
 def fen_option(options: Options) -> Any:

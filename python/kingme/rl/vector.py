@@ -47,8 +47,8 @@ class VectorEnv:
     def step(self, actions: ArrayLike) -> tuple[Observation, Floats, Mask]:
         """Returns the observation, the reward of the side that moved, and which games ended.
 
-        The reward is 1 for a win, and 0 for a draw or a game that goes on.
-        An illegal action changes no game.
+        The reward is 1 for a win, and 0 for a draw or a game that goes on. In giveaway a move can
+        lose, for -1. An illegal action changes no game.
         """
         numbers = np.asarray(actions)
         if numbers.dtype.kind not in "iu":
