@@ -1,0 +1,62 @@
+"""What the page asks of the server, in every variant."""
+
+import random
+
+import pytest
+
+import kingme
+from kingme import Board, Rules
+from kingme.support.records import rules_as_dict
+from kingme.web.api import Api
+from kingme.web.opponents import Opponents
+
+GAMES = [(variant, giveaway) for variant in kingme.VARIANTS for giveaway in (False, True)]
+
+
+@pytest.fixture(scope="module")
+def api():
+    return Api(Opponents({}, None), {})
+
+
+@pytest.mark.parametrize("fen", [None, "B:W21,K22,30:B2,K5,7"])
+@pytest.mark.parametrize(("variant", "giveaway"), GAMES)
+def test_a_saved_game_loads_whatever_the_page_is_set_to(api, variant, giveaway, fen):
+    rules, chance = Rules(variant=variant, giveaway=giveaway), random.Random(0)
+    board = Board(fen, rules)
+    while not board.outcome():
+        board.push(chance.choice(board.legal_moves))
+    game = {"rules": rules_as_dict(rules), "fen": fen, "moves": [*map(str, board.moves)]}
+    text = api.save(game, {"White": "Me"}, None)["pdn"]
+    for page in ({}, {"variant": "italian", "giveaway": True, "size": 6}):
+        (loaded,) = api.load(text, page)["games"]
+        assert (loaded["errors"], loaded["moves"]) == ([], game["moves"])
+        assert Rules(**loaded["rules"]) == rules
+        assert Board(loaded["fen"], rules).fen() == board.start_fen
+    assert api.save(loaded, {}, loaded["source"])["pdn"] == text
+
+
+@pytest.mark.parametrize(
+    ("page", "text", "variant", "moves"),
+    [
+        ("international", '[Event "?"]\n1. 32-28 19-23 *', "international", ["32-28", "19-23"]),
+        ("international", '[Event "?"]\n1. 11-15 22-18 *', "english", ["11-15", "22-18"]),
+        ("russian", "1. c3-d4 f6-e5 2. d4:f6", "russian", ["22-18", "11-15", "18x11"]),
+    ],
+)
+def test_text_that_names_no_game_is_the_page_s_or_english(api, page, text, variant, moves):
+    (loaded,) = api.load(text, {"variant": page})["games"]
+    assert (Rules(**loaded["rules"]).variant, loaded["moves"]) == (variant, moves)
+
+
+@pytest.mark.parametrize(("variant", "giveaway"), GAMES)
+def test_the_perfect_level_keeps_the_value_that_the_page_shows(api, variant, giveaway):
+    rules = Rules(4, variant=variant, giveaway=giveaway)
+    solution, board, chance = kingme.solve(rules), Board(rules=rules), random.Random(1)
+    while not board.outcome() and len(board.moves) < 8:
+        game = {"rules": rules_as_dict(rules), "fen": None, "moves": [*map(str, board.moves)]}
+        move = board.parse_move(api.move(game, "material", "perfect")["move"])
+        assert move in solution.best_moves(board)
+        exact = {row["move"]: row["exact"] for row in api.why(game, "material")["moves"]}
+        words = {100: "Black wins", 0: "draw", -100: "White wins"}[solution.value(board)]
+        assert exact[str(move)].startswith(words)
+        board.push(chance.choice(board.legal_moves))
