@@ -21,7 +21,9 @@ for line in sys.stdin:
             print('error message="out of memory"', flush=True)
             continue
         time.sleep(60 if fault == "hang" else 0)
-        move = "1-8" if fault == "illegal" else protocol.format_move(board.legal_moves[0])
+        move = (
+            "1-8" if fault == "illegal" else protocol.format_move(board.legal_moves[0], board.rules)
+        )
         print(f"info nothing\ndone move={move}", flush=True)
     elif command == "level" and not re.fullmatch(r"level [a-z-]+=[0-9.]+\s*", line):
         sys.exit(f"cannot read {line}")

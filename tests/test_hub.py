@@ -44,7 +44,7 @@ def test_positions_and_moves_are_as_pydraughts_writes_them(fen):
     theirs, ours = draughts.Board(variant="english", fen=fen), Board(fen)
     assert protocol.format_position(ours) == theirs._game.initial_hub_fen
     assert protocol.parse_position(theirs._game.initial_hub_fen, Rules()) == ours
-    assert {protocol.format_move(m) for m in ours.legal_moves} == {
+    assert {protocol.format_move(m, ours.rules) for m in ours.legal_moves} == {
         m.hub_move for m in theirs.legal_moves()
     }
 
@@ -135,7 +135,7 @@ def test_it_never_plans_to_overstep_the_clock(level, clock):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("set-param name=hash value=64", "one of threads, hash-mb; not 'hash'"),
+        ("set-param name=hash value=64", "one of threads, hash-mb, variant; not 'hash'"),
         ("set-param name=hash-mb value=x", "hash-mb must be a whole number"),
         ("set-param name=threads value=0", "threads must be a whole number"),
         ("level move-time=x", "move-time must be a number"),

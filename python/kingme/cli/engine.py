@@ -6,20 +6,24 @@ from pathlib import Path
 import click
 
 import kingme
+from kingme import Rules
 from kingme.cli import common
+from kingme.cli.default_model import chosen_model, model_option
 from kingme.hub.server import Server
 
 
 @click.command()
 @click.argument("protocol", required=False, type=click.Choice(["hub"]))
-@click.option("--model", default="champion", help="A model file.")
+@model_option
+@common.rules_options
 @click.option("--threads", default=1)
 @click.option("--hash-mb", default=16)
 @click.option("--max-pieces", type=int, help="Use endgame tables of up to this many pieces.")
 @common.folder_option
 def engine(
     protocol: str | None,
-    model: str,
+    model: str | None,
+    rules: Rules | None,
     threads: int,
     hash_mb: int,
     max_pieces: int | None,
@@ -29,7 +33,7 @@ def engine(
 
     Interfaces add the word "hub" when they start an engine, and it changes nothing.
     """
-    evaluator = kingme.load(model)
+    evaluator = chosen_model(model, rules)
     tables = (
         None if max_pieces is None else kingme.solve(evaluator.rules, max_pieces, folder=folder)
     )

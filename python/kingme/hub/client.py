@@ -76,7 +76,7 @@ class HubSeat(Seat):
     def __init__(self, engine: HubEngine, rules: Rules, limit: Limit, timeout: float) -> None:
         self._engine, self._rules, self._limit, self._timeout = engine, rules, limit, timeout
         self._connection: Connection | None = None
-        self._declared: set[str] = set()
+        self._declared: dict[str, dict[str, str]] = {}
         self.info: dict[str, str] = {}
         """What the engine's `info` lines last said."""
 
@@ -84,20 +84,38 @@ class HubSeat(Seat):
         self._connection = Connection(self._engine.words)
         patience = min(3 * self._timeout, _START_SECONDS)
         self._ask(["hub"], "wait", patience)
-        if self._declared and (unknown := self._engine.params.keys() - self._declared):
+        if self._declared and (unknown := self._engine.params.keys() - self._declared.keys()):
             self.close()
             raise ForfeitError(
                 f"has no parameter {min(unknown)!r}, only {', '.join(sorted(self._declared))}"
             )
         params = [
             protocol.format_line("set-param", {"name": name, "value": value})
-            for name, value in self._engine.params.items()
+            for name, value in (self._variant_param() | dict(self._engine.params)).items()
         ]
         self._ask([*params, "init"], "ready", patience)
         # An engine for another board says so now, and not by forfeiting every game.
         start = protocol.format_line("pos", protocol.describe_game(Board(rules=self._rules)))
         self._ask([start, "ping"], "pong", patience)
         self._connection.find_family()
+
+    def _variant_param(self) -> dict[str, object]:
+        """Games on one board look alike in Hub, so only this parameter tells them apart."""
+        declared = self._declared.get("variant")
+        if not declared or "variant" in self._engine.params:
+            return {}
+        wanted, current = protocol.variant_name(self._rules), declared.get("value", "")
+        offered = declared.get("values", current).split()
+        if wanted in offered:
+            return {} if wanted == current else {"variant": wanted}
+        # Each engine may call its own game "normal".
+        if current == "normal" and self._rules.size != 10 and not self._rules.giveaway:
+            return {}
+        self.close()
+        raise ForfeitError(
+            f"plays the variant {' or '.join(offered)[:200]}, not {wanted}: "
+            "set its parameter 'variant' if that is the same game"
+        )
 
     @override
     def new_game(self, seed: int) -> None:
@@ -147,7 +165,7 @@ class HubSeat(Seat):
             case "id" if arguments.get("name"):
                 self.announced = f"{arguments['name']} {arguments.get('version', '')}".strip()[:80]
             case "param" if "name" in arguments:
-                self._declared.add(arguments["name"])
+                self._declared[arguments["name"]] = arguments
             case "error":
                 message = arguments.get("message") or line.strip()
                 raise ForfeitError(f"reported an error: {message[:300]}")

@@ -1,10 +1,12 @@
 """Hub's lines, positions and moves.
 
-Hub was made for international draughts, where White moves first from the high squares. For English
-checkers a position is therefore turned round: its squares run from the last to the first, and our
-Black is its 'W'. Moves keep their standard numbers. That is how pydraughts speaks it.
+Hub was made for international draughts, where White moves first from the high squares. The other
+games are spoken as pydraughts speaks them. An English position is turned round: its squares run
+from the last to the first, and our Black is its 'W', but moves keep their standard numbers. Russian
+and Brazilian moves count their squares from a1.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import IO
@@ -13,11 +15,23 @@ import numpy as np
 
 from kingme import batch
 from kingme._core import Board, IllegalMoveError, MalformedMoveError, Move, Rules
+from kingme.pdn.dialect import Corner, Dialect, renumbered
 
 MAX_LINE = 1 << 16
 _ARGUMENT = re.compile(r'([^\s="]+)(?:\s*=\s*(?:"([^"]*)"?|([^\s"]*)))?')
-_MOVE = re.compile(r"[0-9]{1,2}(?:[-x][0-9]{1,2}){1,10}")
-_PIECES = "BbewW"  # from White's king to Black's
+_MOVE = re.compile(r"[0-9]{1,2}(?:[-x][0-9]{1,2}){1,30}")
+_PIECES = "WwebB"  # from White's king to Black's
+
+
+def variant_name(rules: Rules) -> str:
+    """The value of the parameter `variant`. Scan set the names of the two 10x10 games."""
+    if rules.variant == "international":
+        return "losing" if rules.giveaway else "normal"
+    return rules.variant + "-giveaway" * rules.giveaway
+
+
+def _corner(rules: Rules) -> Corner:
+    return Corner.BOTTOM_LEFT if rules.variant in ("russian", "brazilian") else Corner.TOP_LEFT
 
 
 def read_lines(stream: IO[bytes]) -> Iterator[str | None]:
@@ -53,10 +67,17 @@ def format_line(command: str, arguments: dict[str, object]) -> str:
     return " ".join(words)
 
 
+def _turned(position: str, rules: Rules) -> str:
+    """So that the first mover is 'W' and starts on the high squares; or back."""
+    if rules.first_mover == "white":
+        return position
+    return (position[0] + position[:0:-1]).translate(str.maketrans("WwBb", "BbWw"))
+
+
 def format_position(board: Board) -> str:
     contents = batch.squares(batch.pack(board), board.rules)[0].tolist()
-    mover = "W" if board.turn == "black" else "B"
-    return mover + "".join(_PIECES[piece + 2] for piece in reversed(contents))
+    pieces = "".join(_PIECES[piece + 2] for piece in contents)
+    return _turned(board.turn[0].upper() + pieces, board.rules)
 
 
 def parse_position(text: str, rules: Rules) -> Board:
@@ -64,38 +85,47 @@ def parse_position(text: str, rules: Rules) -> Board:
         raise ValueError(
             f"a position is W or B and then {rules.squares} letters of wbWBe, not {text[:60]!r}"
         )
+    text = _turned(text, rules)
     whites, blacks = (
         ",".join(
             f"{'K' * letter.isupper()}{square}"
-            for square, letter in enumerate(text[:0:-1], 1)
+            for square, letter in enumerate(text[1:], 1)
             if letter.lower() == colour
         )
-        for colour in "bw"
+        for colour in "wb"
     )
-    return Board(f"{'B' if text[0] == 'W' else 'W'}:W{whites}:B{blacks}", rules)
+    return Board(f"{text[0]}:W{whites}:B{blacks}", rules)
 
 
-def format_move(move: Move) -> str:
+def format_move(move: Move, rules: Rules) -> str:
     """A capture is its origin, its destination, and the pieces that it takes."""
     squares = (move.squares[0], move.squares[-1], *move.captures)
-    return ("x" if move.captures else "-").join(map(str, squares))
+    origin, destination, *taken = (renumbered(n, _corner(rules), rules) for n in squares)
+    return ("x" if taken else "-").join(map(str, (origin, destination, *sorted(taken))))
 
 
 def parse_move(text: str, board: Board) -> Move:
     if not _MOVE.fullmatch(text):
         raise MalformedMoveError(f"malformed move {text[:60]!r}")
-    origin, destination, *taken = map(int, re.split("[-x]", text))
+    dialect = Dialect(board.rules, _corner(board.rules))
+    (ours,) = dialect.read_moves([text])
+    origin, destination, *taken = map(int, re.split("[-x]", ours))
     wanted = origin, destination, tuple(sorted(taken))
     for move in board.legal_moves:
         if (move.squares[0], move.squares[-1], move.captures) == wanted:
             return move
-    if not taken:
-        return board.parse_move(text)
-    raise IllegalMoveError(f"illegal move {text!r} in {board.fen()}")
+    if taken:
+        raise IllegalMoveError(f"illegal move {text!r} in {dialect.write_fen(board)}")
+    try:
+        return board.parse_move(ours)
+    except ValueError as error:
+        raise type(error)(dialect.write_message(str(error))) from None
 
 
 def describe_game(board: Board) -> dict[str, object]:
     """The arguments of `pos`, with as many moves as the draw rules need."""
-    start = board.copy()
-    moves = [format_move(start.pop()) for _ in range(board.quiet_plies)][::-1]
+    start, plies = board.copy(), board.quiet_plies
+    if board.rules.variant != "english":  # the limit of an ending runs on through moves of men
+        plies = len([*itertools.takewhile(lambda move: not move.captures, reversed(board.moves))])
+    moves = [format_move(start.pop(), board.rules) for _ in range(plies)][::-1]
     return {"pos": format_position(start)} | ({"moves": " ".join(moves)} if moves else {})

@@ -58,8 +58,9 @@ class Server:
 
     def __init__(self, engine: Engine, output: IO[bytes]) -> None:
         self._engine, self._output = engine, output
+        self._rules = engine.evaluator.rules
         self._writing = threading.Lock()
-        self._board: Board | None = Board(rules=engine.evaluator.rules)
+        self._board: Board | None = Board(rules=self._rules)
         self._level: dict[str, float] = {}
         self._level_used = False
         self._stop = StopFlag()
@@ -113,11 +114,22 @@ class Server:
             self._send(
                 "param", {"name": name, "value": value, "type": "int", "min": low, "max": high}
             )
+        variant = protocol.variant_name(self._rules)
+        self._send(
+            "param", {"name": "variant", "value": variant, "type": "enum", "values": variant}
+        )
         self._send("wait")
 
     def _set_param(self, arguments: dict[str, str]) -> None:
         name, value = arguments.get("name", "")[:60], _number(arguments.get("value", ""), int)
-        checks.one_of("a parameter's name", name, _PARAMS)
+        checks.one_of("a parameter's name", name, [*_PARAMS, "variant"])
+        if name == "variant":
+            if value != (variant := protocol.variant_name(self._rules)):
+                raise ValueError(
+                    f"this engine plays the variant {variant}, not {value}: "
+                    "start it with --variant, --giveaway or --model for that game"
+                )
+            return
         checks.whole(name, value, *_PARAMS[name])
         self._halt()
         options = self._engine.options | {name.replace("-", "_"): value}
@@ -129,7 +141,7 @@ class Server:
 
     def _set_position(self, arguments: dict[str, str]) -> None:
         self._board = None
-        board = protocol.parse_position(arguments.get("pos", ""), self._engine.evaluator.rules)
+        board = protocol.parse_position(arguments.get("pos", ""), self._rules)
         for move in arguments.get("moves", "").split():
             board.push(protocol.parse_move(move, board))
         self._board = board
@@ -186,8 +198,11 @@ class Server:
             self._send("error", {"message": error})
         finally:
             self._may_answer.wait()
-            moves = map(protocol.format_move, line)
+            moves = self._written(line)
             self._send("done", dict(zip(("move", "ponder"), moves, strict=False)))
+
+    def _written(self, line: list[Move]) -> list[str]:
+        return [protocol.format_move(move, self._rules) for move in line]
 
     def _search(
         self, board: Board | None, level: dict[str, float], seconds: float | None, aim: float | None
@@ -208,7 +223,7 @@ class Server:
                     "nodes": found.nodes,
                     "time": f"{spent:.3f}",
                     "nps": f"{found.nodes / max(spent, 1e-6) / 1e6:.1f}",
-                    "pv": " ".join(map(protocol.format_move, found.pv)),
+                    "pv": " ".join(self._written(found.pv)),
                 },
             )
 
