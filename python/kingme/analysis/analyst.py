@@ -8,7 +8,8 @@ from typing import Any
 from kingme._core import Board, Move, StopFlag
 from kingme.outcome import WIN
 from kingme.pdn import Game, Line
-from kingme.pdn.writer import move_number
+from kingme.pdn.dialect import Dialect
+from kingme.pdn.writer import first_ply, move_number
 from kingme.search.engine import Engine
 from kingme.search.found import Found
 from kingme.search.limits import Limit
@@ -65,6 +66,8 @@ class Review:
     """Before the move."""
     played: Found
     best: Found
+    dialect: Dialect | None = None
+    """The notation of the game's file."""
 
     @property
     def loss(self) -> float:
@@ -100,7 +103,7 @@ def review_game(engine: Engine, game: Game, limit: Limit = DEFAULT_LIMIT) -> lis
             best = max(
                 played, after_move(engine, here, rival, limit), key=lambda f: _merit(f, here)
             )
-        reviews.append(Review(board.copy(), played, best))
+        reviews.append(Review(board.copy(), played, best, game.dialect))
         later = best
     return reviews[::-1]
 
@@ -110,6 +113,12 @@ def in_play(board: Board) -> Board:
     return Board(board.fen(), board.rules) if board.outcome() else board
 
 
+def _written(found: Found, game: Game) -> str:
+    """The verdict, with the colours as the game's file has them."""
+    swaps = game.dialect.swaps_colours
+    return verdict(dataclasses.replace(found, value=-found.value) if swaps else found)
+
+
 def annotate(game: Game, reviews: list[Review]) -> Game:
     """A copy with the mistakes marked. The game's own marks, comments and variations are kept."""
     game = copy.deepcopy(game)
@@ -117,25 +126,26 @@ def annotate(game: Game, reviews: list[Review]) -> Game:
         if review.mark:
             note = game.note(ply)
             note.mark = note.mark or review.mark
-            note.comments.append(f"kingme: {verdict(review.played)}; {review.best.move} was better")
+            move = game.dialect.write_move(review.best.pv[0])
+            note.comments.append(f"kingme: {_written(review.played, game)}; {move} was better")
             note.variations.append(better := Line(review.best.pv[:_LINE_PLIES]))
-            better.note(len(better.moves)).comments.append(verdict(review.best))
+            better.note(len(better.moves)).comments.append(_written(review.best, game))
     return game
 
 
 def move_label(reviews: list[Review], index: int) -> str:
     """Such as "12... 22-18?"."""
-    return f"{move_number(index)} {reviews[index].played.move}{reviews[index].mark}"
+    review, number = reviews[index], move_number(first_ply(reviews[0].board) + index)
+    return f"{number} {line_text(review.played, review.dialect, 1)}{review.mark}"
 
 
-def line_text(found: Found) -> str:
-    return " ".join(map(str, found.pv[:_LINE_PLIES]))
+def line_text(found: Found, dialect: Dialect | None = None, plies: int = _LINE_PLIES) -> str:
+    return " ".join(map(dialect.write_move if dialect else str, found.pv[:plies]))
 
 
 def title_of(game: Game) -> str:
-    players = (
-        f"{game.tags.get('Black') or '?'} (Black) against {game.tags.get('White') or '?'} (White)"
-    )
+    sides = ["Black", "White"] if game.rules.first_mover == "black" else ["White", "Black"]
+    players = " against ".join(f"{game.tags.get(side) or '?'} ({side})" for side in sides)
     return ", ".join(filter(None, (players, game.tags.get("Event"), game.tags.get("Result"))))
 
 
@@ -145,7 +155,7 @@ def with_lines(game: Game, lines: list[Found]) -> Game:
     for place, found in enumerate(lines):
         line = Line() if place else game
         line.moves = found.pv[:_LINE_PLIES]
-        line.note(1).comments.append(f"kingme: {verdict(found)}")
+        line.note(1).comments.append(f"kingme: {_written(found, game)}")
         if place:
             game.note(1).variations.append(line)
     return game

@@ -1,5 +1,6 @@
 """`kingme analyse`."""
 
+import functools
 import itertools
 import re
 from pathlib import Path
@@ -12,6 +13,7 @@ from kingme import Board, Engine, Limit, Rules, pdn
 from kingme.analysis import analyst
 from kingme.analysis.analyst import Review, line_text, verdict
 from kingme.cli import common
+from kingme.cli.default_model import chosen_model, model_option
 from kingme.pdn.reader import read_typed
 from kingme.reports import game_page, page
 from kingme.solver.entry import SMALL_TABLES
@@ -34,7 +36,7 @@ def _lines_text(board: Board, lines: list[kingme.Found]) -> str:
 def _game_text(reviews: list[Review]) -> str:
     rows = [
         f"  {analyst.move_label(reviews, i):18} {verdict(r.played)}; "
-        f"better: {line_text(r.best)} ({verdict(r.best)})"
+        f"better: {line_text(r.best, r.dialect)} ({verdict(r.best)})"
         for i, r in enumerate(reviews)
         if r.mark
     ]
@@ -46,7 +48,8 @@ def _game_text(reviews: list[Review]) -> str:
 @click.option(
     "--game", "number", type=click.IntRange(1), help="Only this game of the file, from 1."
 )
-@click.option("--model", default="champion", help="A model file. It also gives the rules.")
+@model_option
+@common.rules_options
 @click.option("--depth", type=int, help="Of each search.")
 @click.option(
     "--nodes",
@@ -55,7 +58,11 @@ def _game_text(reviews: list[Review]) -> str:
 )
 @click.option("--seconds", type=float, help="For each search.")
 @click.option("--lines", type=click.IntRange(1), default=5, help="How many to show for a position.")
-@click.option("--max-pieces", default=SMALL_TABLES, help="Of the endgame tables; 0 for none.")
+@click.option(
+    "--max-pieces",
+    type=int,
+    help=f"Of the endgame tables; 0 for none.  [default: {SMALL_TABLES}, or one fewer on 10x10]",
+)
 @click.option(
     "--output", "-o", type=common.FILE, help="Write annotated PDN, or a report if it ends in .html."
 )
@@ -65,9 +72,10 @@ def _game_text(reviews: list[Review]) -> str:
 def analyse(
     source: str,
     number: int | None,
-    model: str,
+    model: str | None,
+    rules: Rules | None,
     lines: int,
-    max_pieces: int,
+    max_pieces: int | None,
     output: Path | None,
     folder: Path | None,
     threads: int,
@@ -76,13 +84,21 @@ def analyse(
 ) -> None:
     """Find the best lines of a position, or the mistakes of games.
 
-    SOURCE is a PDN file, a FEN, or moves such as "11-15 23-19".
+    SOURCE is a PDN file, a FEN, or moves such as "11-15 23-19". With no --variant or --model, each
+    game has the rules of its GameType tag.
     """
     common.check_output(output)
-    evaluator = kingme.load(model)
-    games = _games(source, number, evaluator.rules)
-    tables = kingme.solve(evaluator.rules, max_pieces, folder=folder) if max_pieces else None
-    engine = Engine(evaluator, threads, tables=tables)
+    own = chosen_model(model, rules) if model not in (None, "material") else None
+    rules = own.rules if own else rules
+    games = _games(source, number, rules or Rules())
+
+    @functools.cache
+    def engine_for(played: Rules) -> Engine:
+        pieces = SMALL_TABLES - (played.size == 10) if max_pieces is None else max_pieces
+        evaluator = own or chosen_model(model, played)
+        tables = kingme.solve(played, pieces, folder=folder) if pieces else None
+        return Engine(evaluator, threads, tables=tables)
+
     limit = Limit(**limits) if common.given(limits) else None
 
     figures, paragraphs, annotated, parts = [], [], [], []
@@ -97,17 +113,20 @@ def analyse(
             errors = game.main_errors
             for problem in () if errors else game.errors:
                 click.echo(common.printable(f"Game {place or 1}, {problem}"), err=True)
-            if errors or game.rules != evaluator.rules:
-                reason = errors[0] if errors else f"it has {game.rules}, and the model has not"
+            if errors or game.rules != (rules or game.rules):
+                reason = errors[0] if errors else f"it has {game.rules}, not {rules}"
                 text = f"  Left out: {reason}"
                 parts += [page.element("h2", heading), page.element("p", text)]
                 click.echo(common.printable(f"Game {place} is left out: {reason}"), err=True)
             elif game.moves:
-                reviews = analyst.review_game(engine, game, limit or analyst.DEFAULT_LIMIT)
+                reviews = analyst.review_game(
+                    engine_for(game.rules), game, limit or analyst.DEFAULT_LIMIT
+                )
                 entry["moves"], text = [review.as_dict() for review in reviews], _game_text(reviews)
                 annotated.append(analyst.annotate(game, reviews))
                 parts += game_page.game_parts(game, reviews)
             else:
+                engine = engine_for(game.rules)
                 found = analyst.best_lines(engine, game.start(), limit or _POSITION_LIMIT)[:lines]
                 entry["lines"], text = (
                     [*map(analyst.found_as_dict, found)],

@@ -49,7 +49,7 @@ def game_parts(game: Game, reviews: list[Review]) -> Iterator[Markup]:
             Markup(diagram.svg(r.board)),
             move_label(reviews, i),
             verdict(r.played),
-            line_text(r.best),
+            line_text(r.best, r.dialect),
             verdict(r.best),
         )
         for i, r in enumerate(reviews)
@@ -62,7 +62,7 @@ def game_parts(game: Game, reviews: list[Review]) -> Iterator[Markup]:
         [
             move_label(reviews, i),
             verdict(r.played),
-            r.best.move,
+            line_text(r.best, r.dialect, 1),
             " ".join(game.notes.get(i + 1, Note()).comments),
         ]
         for i, r in enumerate(reviews)
