@@ -45,10 +45,33 @@ Route read_squares(std::string_view text, const Rules& rules, Side bottom) try {
     throw MalformedMove("malformed move " + quoted(text) + ": " + error.what());
 }
 
-bool abbreviates(const Route& given, const Route& whole) {
+// Where a flying king goes straight on, it may touch any square between the two pieces.
+bool touches(const Route& whole, int i, int square, const Rules& rules) {
+    if (whole.squares[i] == square || !rules.variant().kings_fly) {
+        return whole.squares[i] == square;
+    }
+    const Bitboard ends =
+        bit(rules.bit_of(whole.squares[i - 1])) | bit(rules.bit_of(whole.squares[i + 1]));
+    const auto ray = [&](int step, Bitboard passable) {
+        Bitboard passed = 0;
+        for (Bitboard at = bit(rules.bit_of(whole.squares[i])); at != 0;
+             at = stepped(at, step) & passable) {
+            passed |= at;
+        }
+        return passed;
+    };
+    return std::ranges::any_of(std::array{rules.step(0), rules.step(1)}, [&](int step) {
+        const Bitboard untaken = rules.board() & ~rules.expand(whole.captured);
+        const Bitboard diagonal = ray(step, rules.board()) | ray(-step, rules.board());
+        const Bitboard between = ray(step, untaken) | ray(-step, untaken);
+        return (ends & ~diagonal) == 0 && (between & bit(rules.bit_of(square))) != 0;
+    });
+}
+
+bool abbreviates(const Route& given, const Route& whole, const Rules& rules) {
     int matched = 1;
     for (int i = 1; i < whole.length - 1 && matched < given.length - 1; ++i) {
-        matched += whole.squares[i] == given.squares[matched] ? 1 : 0;
+        matched += touches(whole, i, given.squares[matched], rules) ? 1 : 0;
     }
     return matched == given.length - 1 && given.squares[matched] == whole.squares[whole.length - 1];
 }
@@ -100,7 +123,7 @@ std::vector<RoutedMove> matching_moves(const Route& given, const Position& posit
         exact = whole.squares == given.squares;
         if (exact) {
             matches = {move};
-        } else if (abbreviates(given, whole) && std::ranges::none_of(matches, repeats)) {
+        } else if (abbreviates(given, whole, rules) && std::ranges::none_of(matches, repeats)) {
             matches.push_back(move);
         }
     });
