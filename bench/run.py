@@ -25,10 +25,10 @@ SIX_FEATURES = kingme.Linear(kingme.Rules(), [0.2, 22.1, -21.8, 9.6, -8.7, 4.3, 
 OPENINGS = balanced(kingme.Rules(), 10, seed=1)
 
 
-def kingme_plies(games: int = 2000) -> int:
+def kingme_plies(games: int = 2000, rules: kingme.Rules | None = None) -> int:
     choose, plies = random.Random(0).choice, 0
     for _ in range(games):
-        board = kingme.Board()
+        board = kingme.Board(None, rules)
         while board.outcome() is None:
             board.push(choose(board.legal_moves))
             plies += 1
@@ -53,28 +53,28 @@ def open_spiel_games(games: int = 1000) -> int:
     return games
 
 
-def py_draughts_plies(games: int = 100) -> int:
-    from draughts import AmericanBoard
+def py_draughts_plies(games: int = 100, kind: str = "AmericanBoard") -> int:
+    import draughts
 
     choose, plies = random.Random(0).choice, 0
     for _ in range(games):
-        board = AmericanBoard()
+        board = getattr(draughts, kind)()
         while not board.game_over:
             board.push(choose(list(board.legal_moves)))
             plies += 1
     return plies
 
 
-def native_perft(binary: str) -> int:
-    leaves = int(subprocess.run([binary, "12"], capture_output=True, check=True).stdout)
-    if leaves != 388_623_673:
+def native_perft(binary: str, depth: int = 12, published: int = 388_623_673) -> int:
+    leaves = int(subprocess.run([binary, str(depth)], capture_output=True, check=True).stdout)
+    if leaves != published:
         raise click.ClickException(f"{binary} counted {leaves} leaves")
     return leaves
 
 
-def kingme_nodes(evaluator: kingme.Evaluator) -> int:
+def kingme_nodes(evaluator: kingme.Evaluator, boards: list[kingme.Board] = OPENINGS) -> int:
     engine = kingme.Engine(evaluator)
-    return sum(engine.search(board, seconds=0.05).nodes for board in OPENINGS)
+    return sum(engine.search(board, seconds=0.05).nodes for board in boards)
 
 
 def py_draughts_nodes() -> int:
@@ -85,10 +85,10 @@ def py_draughts_nodes() -> int:
     return engine.nodes
 
 
-def hub_nodes(seat: kingme.hub.client.HubSeat) -> int:
+def hub_nodes(seat: kingme.hub.client.HubSeat, boards: list[kingme.Board] = OPENINGS) -> int:
     nodes = 0
     seat.new_game(0)
-    for board in OPENINGS:
+    for board in boards:
         seat.choose(board)
         nodes += int(seat.info["nodes"])
     return nodes
@@ -164,14 +164,14 @@ def trained_games(games: int, **settings: object) -> int:
     return kingme.train(games=games, seed=1, threads=2, **settings).history[-1].games
 
 
-def py_draughts_games(texts: list[str]) -> int:
+def py_draughts_games(texts: list[str], kind: str = "AmericanBoard") -> int:
     """Only the games that it can read count."""
-    from draughts import AmericanBoard
+    import draughts
 
     read = 0
     for text in texts:
         with contextlib.suppress(Exception):
-            AmericanBoard.from_pdn(text)
+            getattr(draughts, kind).from_pdn(text)
             read += 1
     return read
 
