@@ -104,7 +104,7 @@ template <class T> std::vector<T> to_vector(const Array<T>& array) {
 // A Python function from a batch to its values, to be called without the GIL. The GIL must be held
 // where this is copied or destroyed.
 inline auto batch_function(const py::function& function) {
-    return [function](Batch positions) {
+    return [function = py::function(function)](Batch positions) {
         const py::gil_scoped_acquire gil;
         return to_vector<double>(function(to_array(std::move(positions))));
     };

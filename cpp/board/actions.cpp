@@ -1,5 +1,7 @@
 #include "board/actions.hpp"
 
+#include <utility>
+
 namespace kingme {
 
 RoutedMove unmirrored(RoutedMove seen, const Position& position, const Rules& rules) {
@@ -8,7 +10,7 @@ RoutedMove unmirrored(RoutedMove seen, const Position& position, const Rules& ru
     if (rules.is_english() && count(move.captured()) >= shortest_loop) {
         // Turning the board changes the order of the routes.
         Route route = Route::of(seen, position.mirrored(rules), rules);
-        for (int i = 0; i < route.length; ++i) {
+        for (int i = 0; std::cmp_less(i, route.length); ++i) {
             route.squares[i] =
                 static_cast<std::uint8_t>(rules.square_count() + 1 - route.squares[i]);
         }

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "board/position.hpp"
+#include "board/men_jumps.hpp"
 
 namespace kingme {
 
@@ -17,19 +17,10 @@ struct Draughts {
 
     using RouteCounts = std::array<int, MoveList::capacity>;
 
-    // For each direction, where the men land that can jump that way.
-    struct Jumps {
-        std::array<Bitboard, 4> landings;
-
-        KINGME_INLINE Bitboard all() const {
-            return landings[0] | landings[1] | landings[2] | landings[3];
-        }
-    };
-
     static int quiet_ply_limit(const Rules& rules) { return rules.variant().quiet_ply_limit; }
 
     KINGME_INLINE static bool can_capture(const Position& p, const Rules& rules) {
-        return men_jumps(p, rules, p.own & ~p.kings).all() != 0 || kings_can_capture(p, rules);
+        return MenJumps(rules, p.side).first(p).all() != 0 || kings_can_capture(p, rules);
     }
 
     KINGME_INLINE static bool can_step(const Position& p, const Rules& rules) {
@@ -62,12 +53,14 @@ struct Draughts {
     KINGME_INLINE static void list_captures(const Position& p, const Rules& rules, MoveList& moves,
                                             RouteCounts* routes = nullptr) {
         moves.clear();
-        const Jumps jumps = men_jumps(p, rules, p.own & ~p.kings);
+        const MenJumps men(rules, p.side);
+        const Jumps jumps = men.first(p);
         const bool by_kings = kings_can_capture(p, rules);
         if (!by_kings && jumps.all() == 0) {
             return;
         }
-        if (by_kings || complications(p, rules, jumps) != 0) {
+        const Jumps second = men.next(p, jumps);
+        if (by_kings || men.complications(p, jumps, second) != 0) {
             Bitboard starts = by_kings ? p.own & p.kings : 0;
             for (int direction = 0; direction < 4; ++direction) {
                 starts |= stepped(jumps.landings[direction], -2 * rules.step(direction));
@@ -75,14 +68,22 @@ struct Draughts {
             walk_captures(p, rules, starts, moves, routes);
             return;
         }
+        const bool is_double = second.all() != 0;
         for (int direction = 0; direction < 4; ++direction) {
             const int step = rules.step(direction);
-            for (Bitboard rest = jumps.landings[direction]; rest != 0;) {
+            for (Bitboard rest = (is_double ? second : jumps).landings[direction]; rest != 0;) {
                 const int to = pop_lowest(rest);
+                int from = to - (2 * step);
+                Bitboard taken = bit(to - step);
+                if (is_double) {
+                    const int first_step = rules.step(jumps.direction_to(from));
+                    taken |= bit(from - first_step);
+                    from -= 2 * first_step;
+                }
                 if (routes != nullptr) {
                     (*routes)[moves.size()] = 1;
                 }
-                moves.add(Move(to - (2 * step), to, bit(to - step), false));
+                moves.add(Move(from, to, taken, false));
             }
         }
     }
@@ -101,38 +102,7 @@ struct Draughts {
         return {p.own & ~p.kings, p.other & ~p.kings, p.own & p.kings, p.other & p.kings};
     }
 
-    // These two have no branches, so that loops over positions vectorise.
-    KINGME_INLINE static Jumps men_jumps(const Position& p, const Rules& rules, Bitboard men) {
-        return hop(p, rules, {{men, men, men, men}});
-    }
-
-    // Not 0 unless every one of these jumps is a whole move, and as good as the others.
-    KINGME_INLINE static Bitboard complications(const Position& p, const Rules& rules,
-                                                const Jumps& jumps) {
-        const auto& [a, b, c, d] = jumps.landings; // a jump cannot be followed by its reverse
-        const Jumps second = hop(p, rules, {{a | b | d, a | b | c, b | c | d, a | c | d}});
-        const int step = rules.step(0);
-        const Bitboard prey = (a >> step) | (b >> (step + 1)) | (c << step) | (d << (step + 1));
-        return second.all() | (prey & p.kings) | (jumps.all() & rules.crowning(p.side));
-    }
-
   private:
-    // One jump by men, from a set of squares for each direction.
-    KINGME_INLINE static Jumps hop(const Position& p, const Rules& rules, const Jumps& from) {
-        const Variant& variant = rules.variant();
-        const Bitboard prey = p.other & ~(p.kings & (variant.men_capture_kings ? 0 : ~Bitboard{0}));
-        const Bitboard empty = p.empty(rules);
-        const bool backward = variant.men_capture_backward;
-        const Bitboard below = empty & (backward || p.side == black ? ~Bitboard{0} : 0);
-        const Bitboard above = empty & (backward || p.side == white ? ~Bitboard{0} : 0);
-        const int a = rules.step(0);
-        const int b = a + 1;
-        return {{(((from.landings[0] << a) & prey) << a) & below,
-                 (((from.landings[1] << b) & prey) << b) & below,
-                 (((from.landings[2] >> a) & prey) >> a) & above,
-                 (((from.landings[3] >> b) & prey) >> b) & above}};
-    }
-
     KINGME_INLINE static bool kings_can_capture(const Position& p, const Rules& rules) {
         const Bitboard kings = p.own & p.kings;
         if (kings == 0) {

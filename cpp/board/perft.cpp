@@ -42,7 +42,11 @@ struct Guess {
 template <class G> struct Counter;
 
 template <> struct Counter<English> {
-    KINGME_INLINE static Guess guess(const Position& p, const Rules& rules) {
+    Rules rules;
+
+    KINGME_INLINE explicit Counter(const Walk& walk) : rules(walk.rules) {}
+
+    KINGME_INLINE Guess guess(const Position& p) const {
         return {english::count_first_steps(p, rules), english::may_branch(p, rules) ? 1U : 0U};
     }
 
@@ -57,20 +61,32 @@ template <> struct Counter<English> {
 };
 
 template <> struct Counter<Draughts> {
-    KINGME_INLINE static Guess guess(const Position& p, const Rules& rules) {
-        const Draughts::Jumps jumps = Draughts::men_jumps(p, rules, p.own);
-        const auto& [a, b, c, d] = jumps.landings;
+    Rules rules;
+    MenJumps men;
+    Bitboard optional;
+
+    KINGME_INLINE explicit Counter(const Walk& walk)
+        : rules(walk.rules), men(rules, walk.last_mover),
+          optional(all_if(!rules.forced_capture())) {}
+
+    KINGME_INLINE Guess guess(const Position& p) const {
+        const auto size = [](Bitboard set) KINGME_INLINE_LAMBDA -> Bitboard { return count(set); };
+        const Jumps first = men.first(p);
+        const Jumps second = men.next(p, first);
+        const Bitboard single = all_if(second.all() == 0);
+        const auto ends = [&](int direction) KINGME_INLINE_LAMBDA {
+            return size(second.landings[direction] | (first.landings[direction] & single));
+        };
         const Bitboard down = p.own & (Bitboard{p.side} - 1);
         const Bitboard up = p.own ^ down;
         const int step = rules.step(0);
-        const Bitboard forbidden = rules.forced_capture() ? ~Bitboard{0} : 0;
-        const Bitboard free = p.empty(rules) & (jumps.all() != 0 ? ~forbidden : ~Bitboard{0});
-        const int steps = count(((down << step) | (up >> step)) & free) +
-                          count(((down << (step + 1)) | (up >> (step + 1))) & free);
-        const auto moves =
-            static_cast<std::uint64_t>(steps + count(a) + count(b) + count(c) + count(d));
-        const bool is_hard = ((p.own & p.kings) | Draughts::complications(p, rules, jumps)) != 0;
-        return {is_hard ? 0 : moves, is_hard ? 1U : 0U};
+        const Bitboard free = p.empty(rules) & (all_if(first.all() == 0) | optional);
+        const Bitboard moves = size(((down << step) | (up >> step)) & free) +
+                               size(((down << (step + 1)) | (up >> (step + 1))) & free) + ends(0) +
+                               ends(1) + ends(2) + ends(3);
+        const Bitboard hard =
+            all_if(((p.own & p.kings) | men.complications(p, first, second)) != 0);
+        return {moves & ~hard, hard & 1};
     }
 
     KINGME_INLINE static int missed(const Position& p, const Walk& walk) {
@@ -97,12 +113,12 @@ template <> struct Counter<Draughts> {
 
 template <class G> struct CountWaiting {
     KINGME_INLINE void operator()(Walk* walk) const {
-        const Rules rules = walk->rules;
+        const Counter<G> counter(*walk);
         const int size = std::exchange(walk->waiting, 0);
         std::array<Bitboard, Walk::capacity> is_hard;
         std::uint64_t leaves = 0;
         for (int i = 0; i < size; ++i) {
-            const Guess guess = Counter<G>::guess(walk->at(i), rules);
+            const Guess guess = counter.guess(walk->at(i));
             leaves += guess.moves;
             is_hard[i] = guess.is_hard;
         }

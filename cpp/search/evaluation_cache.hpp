@@ -41,8 +41,8 @@ template <class G, class Model> class EvaluationCache {
         Score score;
     };
 
-    typename Model::Accumulator
-        accumulator_; // NOLINT(readability-redundant-typename): Clang 15 needs it
+    // NOLINTNEXTLINE(readability-redundant-typename): Clang 15 needs it
+    typename Model::Accumulator accumulator_;
     const Model& model_;
     std::vector<Entry> entries_;
 };

@@ -96,9 +96,8 @@ template <class G> class MoveOrder {
 
     KINGME_INLINE int offers(Move move) const {
         Position next = position_.after(move, rules_);
-        if constexpr (std::same_as<G, English>) {
-            next.kings = position_.kings; // the opponent's are all that matter, and this saves work
-        }
+        // In English the opponent's kings are all that matter, and this saves work.
+        next.kings = std::same_as<G, English> ? position_.kings : next.kings;
         return static_cast<int>(can_capture<G>(next, rules_));
     }
 

@@ -24,8 +24,10 @@ struct LiveGame {
     Random random;
     Side expert_side;
     bool to_the_end;
+    // NOLINTBEGIN(readability-redundant-member-init): GCC warns of fields left out without them
     std::vector<Choice> choices{};
     std::vector<Position> leaves{}; // of a search
+    // NOLINTEND(readability-redundant-member-init)
     DrawForecast<AnyGame> draws{};
     std::int64_t expert_move = -1;
 
