@@ -18,7 +18,7 @@ _FAULTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Context:
     """What holds for every line of a game."""
 
@@ -45,33 +45,39 @@ def build_game(tokens: list[Token], rules: Rules | None, typed: bool = False) ->
         del draft.texts[doubt[0] :]
         game.errors.append(doubt[1])
 
-    fen, blamed, is_named = game.tags.get("FEN"), "Variant", True
-    dialect, fault = variants.own_dialect(game.rules), None
     try:
-        named = variants.named_variant(game.tags)
-        blamed = "GameType"
-        game.rules = variants.rules_of(game.tags, game.rules)
-        has_type = variants.has_game_type(game.tags)
-        is_named = has_type or bool(named)
-        dialect = variants.dialect_in_use(game.tags, game.rules, draft.texts, typed)
-        if not has_type or game.rules.variant != "english" or game.rules.giveaway:
-            game.tags |= variants.tags_of(dialect)
-        blamed = "FEN"
-        board, black_below = _start(game, draft.texts, dialect, named == "english")
+        kind = variants.kind_of(game.tags, rules)
+    except variants.TagError as error:
+        game.errors.append(Problem(lines.get(error.tag, tokens[0].line), str(error)))
+        _read_result(draft, game, variants.own_dialect(game.rules))
+    else:
+        fen = game.tags.get("FEN")
+        fault = _read_play(draft, game, kind, typed, lines.get("FEN", tokens[0].line))
+        if fault and not kind.is_named:
+            fault = Problem(fault.line, hints.with_hint(fault.message, fen, draft.texts, game.rules))
+        if fault:
+            game.errors.append(fault)
+        if not (kind.is_named or rules or game.errors):
+            _refuse_algebraic(draft, game, fen)
+    game.errors.sort(key=lambda problem: problem.line)
+    return game
+
+
+def _read_play(
+    draft: Draft, game: Game, kind: variants.Kind, typed: bool, fen_line: int
+) -> Problem | None:
+    """Fills in the rules, the moves and the result, and says what stopped the main line."""
+    game.rules = kind.rules
+    dialect = kind.dialect or variants.dialect_in_use(game.tags, kind.rules, draft.texts, typed)
+    game.tags |= kind.tags if kind.dialect else variants.tags_of(dialect)
+    try:
+        board, black_below = _start(game, draft.texts, dialect, kind.is_online_english)
     except ValueError as error:
-        message = dialect.write_message(str(error)) if blamed == "FEN" else str(error)
-        fault = Problem(lines.get(blamed, tokens[0].line), message)
+        fault: Problem | None = Problem(fen_line, dialect.write_message(str(error)))
     else:
         fault = _check(draft, board, game, _Context(dialect, black_below, game.errors))
     _read_result(draft, game, dialect)
-    if fault and not is_named:
-        fault = Problem(fault.line, hints.with_hint(fault.message, fen, draft.texts, game.rules))
-    if fault:
-        game.errors.append(fault)
-    if not (is_named or rules or game.errors):
-        _refuse_algebraic(draft, game, fen)
-    game.errors.sort(key=lambda problem: problem.line)
-    return game
+    return fault
 
 
 def _refuse_algebraic(draft: Draft, game: Game, fen: str | None) -> None:
@@ -103,7 +109,7 @@ def _read_set_up(draft: Draft, game: Game, lines: dict[str, int]) -> None:
 
 def _read_result(draft: Draft, game: Game, dialect: Dialect) -> None:
     """Takes it from wherever it is written."""
-    first_mover = "black" if dialect.swaps_colours else game.rules.first_mover
+    first_mover = dialect.first_mover
     if stated := game.tags.get("Result"):
         game.tags["Result"] = spellings.standard_result(stated, first_mover) or stated
     closing = []
@@ -114,7 +120,8 @@ def _read_result(draft: Draft, game: Game, dialect: Dialect) -> None:
             closing.append(token)
     if closing and closing[0].text[0].isalpha():  # such as "Drawn." or "White wins"
         _set_result(game, " ".join(word.text for word in closing), closing[0].line, first_mover)
-    game.tags = results.respelt(game.tags, game.rules)
+    if not dialect.is_english:
+        game.tags = results.respelt(game.tags, game.rules)
 
 
 def _missing_set_up(draft: Draft, game: Game) -> str | None:
@@ -140,7 +147,7 @@ def _set_result(game: Game, text: str, line: int, first_mover: str) -> None:
 def _start(game: Game, texts: list[str], dialect: Dialect, is_online: bool) -> tuple[Board, bool]:
     """The first board, and whether Black's back row is rank 1. Normalises the tags."""
     fen = game.tags.get("FEN")
-    if game.rules.variant != "english":
+    if not dialect.is_english:
         game.tags = tags.from_italian(game.tags)
         game.tags = with_players_swapped(game.tags) if dialect.swaps_colours else game.tags
         board, black_below = Board(fen and dialect.read_fen(fen), game.rules), False

@@ -72,6 +72,15 @@ class Dialect:
     def _is_plain(self) -> bool:
         return self.corner is Corner.TOP_LEFT and not self.algebraic
 
+    @functools.cached_property
+    def is_english(self) -> bool:
+        return self.rules.variant == "english"
+
+    @functools.cached_property
+    def first_mover(self) -> str:
+        """As the file calls that side."""
+        return "black" if self.swaps_colours else self.rules.first_mover
+
     def name(self, square: int) -> str:
         return self._names.get(square) or str(square)
 

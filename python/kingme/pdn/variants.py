@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from kingme._core import Rules
 from kingme.pdn.dialect import Corner, Dialect
@@ -47,11 +48,52 @@ _VARIANT_NAMES = {
 _GIVEAWAY = re.compile(r"anti|give-? ?away|suicide|losing")
 
 
-def has_game_type(tags: Mapping[str, str]) -> bool:
+class TagError(ValueError):
+    """The tags name a game that cannot be played."""
+
+    def __init__(self, tag: str, message: str) -> None:
+        super().__init__(message)
+        self.tag = tag
+
+
+class Kind(NamedTuple):
+    """What a game's tags say that it is."""
+
+    rules: Rules
+    is_named: bool
+    is_online_english: bool
+    dialect: Dialect | None
+    """None if it depends on the moves."""
+    tags: dict[str, str]
+    """Those that the game is to get."""
+
+
+def kind_of(tags: Mapping[str, str], default: Rules | None) -> Kind:
+    """`default` fills in what the tags leave open."""
+    return _kind(tags.get("GameType", ""), tags.get("Variant", ""), tags.get(_OPTIONS_TAG, ""), default)
+
+
+@functools.lru_cache(maxsize=32)  # the games of a file are mostly of one kind
+def _kind(game_type: str, variant: str, options: str, default: Rules | None) -> Kind:
+    tags, blamed = {"GameType": game_type, "Variant": variant, _OPTIONS_TAG: options}, "Variant"
+    try:
+        named = _named_variant(tags)
+        blamed = "GameType"
+        rules = _rules_of(tags, named, default or Rules())
+    except ValueError as error:
+        raise TagError(blamed, str(error)) from None
+    has_type, is_english = _has_game_type(tags), rules.variant == "english"
+    dialect = own_dialect(rules) if is_english or rules.variant == "international" else None
+    keeps_tags = has_type and is_english and not rules.giveaway
+    new_tags = tags_of(dialect) if dialect and not keeps_tags else {}
+    return Kind(rules, has_type or bool(named), named == "english", dialect, new_tags)
+
+
+def _has_game_type(tags: Mapping[str, str]) -> bool:
     return bool(tags.get("GameType", "").strip())
 
 
-def named_variant(tags: Mapping[str, str]) -> str | None:
+def _named_variant(tags: Mapping[str, str]) -> str | None:
     """What an online site's Variant tag names. Raises ValueError for a game outside the family."""
     if not (name := tags.get("Variant", "").lower()):
         return None
@@ -60,11 +102,9 @@ def named_variant(tags: Mapping[str, str]) -> str | None:
     return next((v for v, words in _VARIANT_NAMES.items() if re.search(words, name)), None)
 
 
-def rules_of(tags: Mapping[str, str], default: Rules) -> Rules:
-    """`default` fills in what the tags leave open. Raises ValueError for another game."""
-    named = named_variant(tags)
-    giveaway = "Variant" in tags and bool(_GIVEAWAY.search(tags["Variant"].lower()))
-    if not has_game_type(tags):
+def _rules_of(tags: Mapping[str, str], named: str | None, default: Rules) -> Rules:
+    giveaway = bool(_GIVEAWAY.search(tags["Variant"].lower()))
+    if not _has_game_type(tags):
         if named not in (None, default.variant):
             return Rules(variant=named or "", giveaway=giveaway)
         if not giveaway:
@@ -147,7 +187,7 @@ def dialect_in_use(
     if rules.variant == "pool" and not notation:  # in numbers, it is the American game
         stated = _dialect(rules, Corner.BOTTOM_RIGHT, False, True)
     if fen:
-        is_plain = typed and not has_game_type(tags)
+        is_plain = typed and not _has_game_type(tags)
     else:  # the first mover starts on the API's high squares
         is_plain = int(re.split(r"\D", texts[0])[0]) > rules.squares // 2
         is_plain &= stated.corner is not Corner.TOP_RIGHT
