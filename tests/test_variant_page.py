@@ -60,3 +60,8 @@ def test_the_perfect_level_keeps_the_value_that_the_page_shows(api, variant, giv
         words = {100: "Black wins", 0: "draw", -100: "White wins"}[solution.value(board)]
         assert exact[str(move)].startswith(words)
         board.push(chance.choice(board.legal_moves))
+
+
+def test_the_default_opponent_is_one_that_needs_little_training(api):
+    defaults = [api.choices({"variant": variant})["models"][0] for variant in kingme.VARIANTS[:3]]
+    assert defaults == ["champion", "textbook", "patterns"]

@@ -39,9 +39,14 @@ def _quick_tables(rules: Rules) -> int:
     return SMALL_TABLES - (rules.size > 8)
 
 
-def _quick_patterns(rules: Rules) -> Model:
-    """A few seconds' training. A game on 10x10 takes four times as long as one on 8x8."""
-    return train(rules, model="patterns", games=1500 if rules.size > 8 else 6000, seed=0).evaluator
+def _learns_slowly(rules: Rules) -> bool:
+    """Whether patterns still lose to the piece count after a few seconds' training."""
+    return rules.size > 8 and not rules.giveaway
+
+
+def _patterns(rules: Rules) -> Model:
+    games = 6000 if rules.variant == "english" or _learns_slowly(rules) else 2000
+    return train(rules, model="patterns", games=games, seed=0).evaluator
 
 
 class Opponents:
@@ -61,14 +66,17 @@ class Opponents:
             return self._made[name, rules]
 
     def names(self, rules: Rules) -> list[str]:
+        """The first is the default."""
         own = [name for name, model in self._own.items() if model.rules == rules]
+        if _learns_slowly(rules):
+            return [*own, "textbook", "patterns", "material"]
         return [*own, "champion" if rules == Rules() else "patterns", "textbook", "material"]
 
     def model(self, name: str, rules: Rules) -> Model:
         checks.one_of("the model", name, self.names(rules))
         makers: dict[str, Callable[[], Model]] = {
             "champion": lambda: load("champion"),
-            "patterns": lambda: _quick_patterns(rules),
+            "patterns": lambda: _patterns(rules),
             "textbook": lambda: train(rules, seed=0).evaluator,
             "material": lambda: material(rules),
         }
