@@ -163,3 +163,11 @@ def test_openings_for_other_rules_are_refused(tmp_path):
     assert texts(pdn.Game.from_board(*opening_files.read(tmp_path / "b.txt", russian))) == (
         "22-18 11-15"
     )
+
+
+def test_training_takes_its_own_games_from_a_mixed_file(tmp_path):
+    path, russian = tmp_path / "a.pdn", Rules(variant="russian")
+    pdn.write(path, [played(russian, 1), played(Rules(), 1)])
+    assert kingme.train(russian, teacher=path, games=2, seed=1).evaluator.rules == russian
+    with pytest.raises(ValueError, match=r"Rules.*pool"):
+        kingme.train(Rules(variant="pool"), teacher=path, games=2, seed=1)

@@ -12,7 +12,7 @@ from kingme import batch, pdn
 from kingme._core import Board, Move, Rules
 from kingme.arena.players import ForfeitError, checked_move
 from kingme.arena.referee import as_player
-from kingme.evaluator import Evaluator
+from kingme.evaluator import Evaluator, require_rules
 from kingme.learning import lockstep
 from kingme.learning.performance_system import SelfPlay
 from kingme.learning.traces import Traces
@@ -183,7 +183,7 @@ class RecordedGames:
     def _games(self) -> Iterator[tuple[Board, float]]:
         games: Iterable[pdn.Game | Board | tuple[Board, float]]
         if isinstance(self.teacher, str | os.PathLike):
-            games = pdn.read(self.teacher, self.rules)
+            games = _of_variant(pdn.read(self.teacher, self.rules), self.rules)
         else:
             checks.instance("a teacher that is no solution or file", self.teacher, Iterable)
             games = self.teacher = list(self.teacher)
@@ -220,3 +220,16 @@ class RecordedGames:
             anywhere = children[offsets[:-1] + (wild * np.diff(offsets)).astype(np.intp)]
             traces.successors[noise_draw < self.noise] = anywhere[noise_draw < self.noise]
         return traces
+
+
+def _of_variant(games: Iterable[pdn.Game], rules: Rules) -> Iterator[pdn.Game]:
+    """An archive may mix the variants. One that has only others is an error."""
+    other, found = rules, False
+    for game in games:
+        if (game.rules.variant, game.rules.giveaway) == (rules.variant, rules.giveaway):
+            found = True
+            yield game
+        else:
+            other = game.rules
+    if not found:
+        require_rules("the file of games", other, rules)

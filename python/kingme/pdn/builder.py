@@ -54,7 +54,9 @@ def build_game(tokens: list[Token], rules: Rules | None, typed: bool = False) ->
         fen = game.tags.get("FEN")
         fault = _read_play(draft, game, kind, typed, lines.get("FEN", tokens[0].line))
         if fault and not kind.is_named:
-            fault = Problem(fault.line, hints.with_hint(fault.message, fen, draft.texts, game.rules))
+            fault = Problem(
+                fault.line, hints.with_hint(fault.message, fen, draft.texts, game.rules)
+            )
         if fault:
             game.errors.append(fault)
         if not (kind.is_named or rules or game.errors):

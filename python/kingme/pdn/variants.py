@@ -70,7 +70,9 @@ class Kind(NamedTuple):
 
 def kind_of(tags: Mapping[str, str], default: Rules | None) -> Kind:
     """`default` fills in what the tags leave open."""
-    return _kind(tags.get("GameType", ""), tags.get("Variant", ""), tags.get(_OPTIONS_TAG, ""), default)
+    return _kind(
+        tags.get("GameType", ""), tags.get("Variant", ""), tags.get(_OPTIONS_TAG, ""), default
+    )
 
 
 @functools.lru_cache(maxsize=32)  # the games of a file are mostly of one kind
