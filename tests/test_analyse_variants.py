@@ -33,6 +33,10 @@ def test_each_game_has_its_own_rules_and_notation(tmp_path):
     assert f"{better} was better" in russian.notes[1].comments[0]
 
 
+def test_with_no_champion_a_lost_man_is_still_marked():
+    assert "1. c3-d4? " in run("W:Wc3,h2,g1:Be5,f6,b8 c3-d4 e5:c3", "--variant", "russian").stdout
+
+
 def test_other_rules_are_named(tmp_path):
     with pytest.raises(ValueError, match=r"champion is for .*russian"):
         run("c3-d4", "--variant", "russian", "--model", "champion")
