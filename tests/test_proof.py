@@ -19,6 +19,9 @@ THREE_A_SIDE = Rules(6, rows=1, kings=False)
         (Rules(4, forced_capture=False), 2),
         (Rules(4, kings=False), 2),
         (THREE_A_SIDE, 3),
+        (Rules(4, variant="russian"), 2),
+        (Rules(4, variant="italian", giveaway=True), 2),
+        (Rules(6, rows=1, kings=False, variant="pool", giveaway=True), 3),
     ],
     ids=repr,
 )

@@ -12,10 +12,17 @@ from kingme.solver.graph import positions_of
 from kingme.solver.tables import Tables
 from kingme.solver.verifier import VerificationError
 from kingme.support import parallel, segments
-from kingme.support.types import Ints, Mask, Positions
+from kingme.support.types import Floats, Ints, Mask, Positions
 
 _CHUNK = 1 << 16
 _NO_LIMIT = np.iinfo(np.int32).max
+
+
+def known_values(tables: Tables, positions: Positions) -> Floats:
+    """The value where the game is over or the tables have it, and NaN elsewhere."""
+    values, covered = batch.final_values(positions, tables.rules), tables.covers(positions)
+    values[covered] = tables.values(positions[covered])
+    return values
 
 
 def holds(
@@ -26,9 +33,8 @@ def holds(
     With `below`, the strategy's own positions count only if their rank is lower.
     """
     below = np.full(len(positions), _NO_LIMIT) if below is None else below
-    kept = np.zeros(len(positions), bool)
-    known = tables.covers(positions)
-    kept[known] = strategy.sign * tables.values(positions[known]) >= strategy.promise
+    values = known_values(tables, positions)
+    known, kept = ~np.isnan(values), strategy.sign * values >= strategy.promise
 
     own = ~known & (batch.signs(positions) == strategy.sign)
     if len(strategy.keys):

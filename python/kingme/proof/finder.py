@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from kingme import batch
+from kingme.proof.checker import known_values
 from kingme.proof.strategy import Strategy
 from kingme.solver import graph
 from kingme.solver.retrograde import DRAW, solve_graph
@@ -34,7 +35,7 @@ class Finder:
         self._keys: Array = np.zeros(0, np.int64)
         self._by_key: Ints = np.zeros(0, np.int64)
         self._own: Mask = np.zeros(0, bool)  # whether the prover is to move
-        self._settled: Mask = np.zeros(0, bool)  # by the tables
+        self._settled: Mask = np.zeros(0, bool)  # by the tables, or by the end of the game
         self._bad: Mask = np.zeros(0, bool)  # known to break the promise
         self._liking: Floats = np.zeros(0, np.float32)
         self._choice: Ints = np.zeros(0, np.int64)  # the prover's move, as a place in `_edges`
@@ -80,9 +81,8 @@ class Finder:
         self._by_key = np.insert(self._by_key, places, len(self) + np.arange(len(new)))
 
         added = graph.positions_of(new)
-        settled = self._tables.covers(added)
-        bad = np.zeros(len(new), bool)
-        bad[settled] = self._sign * self._tables.values(added[settled]) < 100 * self._wins
+        values = known_values(self._tables, added)
+        settled, bad = ~np.isnan(values), self._sign * values < 100 * self._wins
         self._keys = np.concatenate([self._keys, new])
         self._own = np.concatenate([self._own, batch.signs(added) == self._sign])
         self._settled = np.concatenate([self._settled, settled])
@@ -125,10 +125,7 @@ class Finder:
         liking = np.nan_to_num(self._liking[children])
         liking += (self._list[children] >= 0) * _KNOWN_BONUS * (not self._wins)
         self._bad[nodes] = ~segments.reduce(np.logical_or, hopeful, offsets, False)
-        movable = np.diff(offsets) > 0
-        self._choice[nodes[movable]] = edges[
-            segments.argmax(np.where(hopeful, liking, -np.inf), offsets)
-        ]
+        self._choice[nodes] = edges[segments.argmax(np.where(hopeful, liking, -np.inf), offsets)]
 
     def _step(self, nodes: Ints) -> tuple[Ints, Ints]:
         """Where the strategy can go from each node, and offsets."""

@@ -49,8 +49,6 @@ def prove(
     checks.instance("rules", rules, Rules)
     if rules.size >= 8:
         raise ValueError("this board is too large to prove: ask for endgame tables with max_pieces")
-    if rules.giveaway:
-        raise ValueError("giveaway has no prover: ask for endgame tables with max_pieces")
     tables = solve(rules, max_pieces, folder=folder, threads=threads, progress=progress)
     if kept := kept_proof(rules, max_pieces=max_pieces, folder=folder):
         return kept
