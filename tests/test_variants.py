@@ -1,5 +1,6 @@
 """The rules of every variant, against published counts, a plain reference and pydraughts."""
 
+import itertools
 import random
 
 import draughts
@@ -164,7 +165,7 @@ def test_every_value_of_4x4(variant, giveaway):
 
 def test_placements_on_10x10():
     up_to = [placements(Rules(variant="international"), pieces) for pieces in range(1, 6)]
-    counts = [more - fewer for fewer, more in zip(up_to, up_to[1:], strict=False)]
+    counts = [more - fewer for fewer, more in itertools.pairwise(up_to)]
     assert counts == [8_845, 806_300, 41_971_200, 1_570_600_750]
 
 

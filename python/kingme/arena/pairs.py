@@ -45,7 +45,8 @@ class PairPlayer:
 
     def play(self, seats: Sequence[Seat], opening: Opening) -> Pair:
         board, seed = opening
-        return [self._game(seats, board.copy(), black, seed) for black in (True, False)]
+        is_black = self.rules.first_mover == "black"  # the first player is the first mover first
+        return [self._game(seats, board.copy(), black, seed) for black in (is_black, not is_black)]
 
     def _names(self, seats: Sequence[Seat]) -> tuple[str, str]:
         given = [player.name for player in self.players]

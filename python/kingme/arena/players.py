@@ -178,6 +178,8 @@ class UserPlayer(Player):
 
     @override
     def seat(self, rules: Rules, limit: Limit, timeout: float) -> Seat:
+        if isinstance(own := getattr(self.mover, "rules", None), Rules):
+            require_rules(f"the player {self.name}", own, rules)
         choose = getattr(self.mover, "choose", self.mover)
         return _UserSeat(choose, self.turn, (limit.seconds or 0) + timeout)
 

@@ -60,7 +60,7 @@ def _default_output(resume: bool) -> Path:
 )
 @click.option("--seeds", default=3, help="Runs of each branch.")
 @common.rules_options
-@click.option("--max-pieces", type=int, help="Mark on endgame tables.  [default: 4 on 6x6 and 8x8]")
+@click.option("--max-pieces", type=int, help="Mark on endgame tables.  [default: 4, except on 4x4]")
 @settings_options
 @common.work_options
 @common.folder_option

@@ -19,6 +19,7 @@ from kingme.learning.choices import default_rules
 from kingme.learning.generalizer import DivergenceError
 from kingme.models.linear import material
 from kingme.reports.run_figure import write_report
+from kingme.reports.titles import game_name
 from kingme.solver.entry import SMALL_TABLES
 from kingme.solver.whole_game import is_small
 from kingme.support import extras, stops
@@ -31,9 +32,9 @@ _BASELINE_GAMES = 400
 
 
 def _summary(run: Run) -> str:
-    figures, size = _figures(run), run.evaluator.rules.size
+    figures, game = _figures(run), game_name(run.evaluator.rules)
     lines = [
-        f"Trained {run.evaluator.kind} on {size}x{size}: {figures['games']:,} games and "
+        f"Trained {run.evaluator.kind} on {game}: {figures['games']:,} games and "
         f"{figures['examples']:,} examples in {figures['seconds']:.1f} s",
         "",
         textwrap.indent(str(run.settings), "  "),

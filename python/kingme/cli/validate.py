@@ -14,7 +14,7 @@ from kingme.validation.grading import SAMPLES
 @click.argument("model")
 @common.rules_options
 @click.option("--depth", default=1, help="Plies of plain minimax.")
-@click.option("--max-pieces", type=int, help="Use endgame tables.  [default: 4 on 6x6 and 8x8]")
+@click.option("--max-pieces", type=int, help="Use endgame tables.  [default: 4, except on 4x4]")
 @click.option("--samples", default=SAMPLES, help="The most positions to mark.")
 @click.option("--seed", default=0, help="Of the sample.")
 @click.option("--mistakes", default=3, help="How many of the worst to show.")

@@ -62,7 +62,10 @@ class AgainstExpert:
         arguments = evaluator, starts, seeds, settings
         if isinstance(solution := self.expert, Solution):
             return lockstep.play(
-                *arguments, lambda boards, ties: correct_moves(solution, batch.pack(boards), ties)
+                *arguments,
+                lambda boards, ties: correct_moves(
+                    solution, batch.pack(boards, solution.rules), ties
+                ),
             )
         player = as_player(self.expert, evaluator.rules)
 

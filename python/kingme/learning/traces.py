@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from kingme import batch
 from kingme._core import Board, Rules
@@ -50,8 +51,8 @@ class Traces:
         return len(self.lengths)
 
     @classmethod
-    def empty(cls) -> Self:
-        boards, numbers, flags = np.zeros((0, 4), np.uint32), np.zeros(0), np.zeros(0, bool)
+    def empty(cls, dtype: DTypeLike = np.uint32) -> Self:
+        boards, numbers, flags = np.zeros((0, 4), dtype), np.zeros(0), np.zeros(0, bool)
         return cls.without_trees(
             **dict.fromkeys(("boards", "successors", "finals"), boards),
             **dict.fromkeys(("successor_results", "values", "results"), numbers),

@@ -14,6 +14,7 @@ from kingme.models.model import Model
 from kingme.models.tree import DecisionRules
 from kingme.reports import page, run_curves
 from kingme.reports.drawing import GREEN, GREY, RED, draw_mistake, new_figure, plain
+from kingme.reports.titles import game_name
 from kingme.solver.entry import ground_truth
 from kingme.solver.solution import Solution
 from kingme.support.types import PathLike
@@ -32,14 +33,14 @@ _COLUMNS, _MOST_MONITOR_PANELS = 3, 6
 
 
 def run_figure(run: Record, solution: Solution | None) -> Figure:
-    model, size = run.evaluator, run.evaluator.rules.size
+    model = run.evaluator
     solution = ground_truth(model.rules) if solution is None else solution
     report, exam = validate(model, solution), Exam.of(solution)
     panels = [*_performance(run, report, exam), *_course(run), *_outcome(run, exam)]
     rows = math.ceil(len(panels) / _COLUMNS) + bool(report.mistakes)
 
     figure = new_figure(12, 3.3 * rows + 0.4)
-    title = f"{model.kind} on {size}x{size}, after {max(run.snapshots):,} games"
+    title = f"{model.kind} on {game_name(model.rules)}, after {max(run.snapshots):,} games"
     figure.suptitle(title if report.mistakes else f"{title}: no mistakes", size=14)
     grid = figure.add_gridspec(rows, _COLUMNS)
     for place, draw in enumerate(panels):

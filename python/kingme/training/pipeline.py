@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kingme import batch
 from kingme.evaluator import Evaluator
 from kingme.learning.performance_system import PerformanceSystem, SelfPlay
 from kingme.learning.traces import Traces
@@ -48,7 +49,9 @@ class Pipeline:
         if not self._overlap:
             earlier, self.parts, self.under_way = [*earlier, *self.parts], (), None
         parts = list(earlier)
-        return Traces.join(parts) if len(parts) > 1 else next(iter(parts), Traces.empty())
+        if len(parts) > 1:
+            return Traces.join(parts)
+        return parts[0] if parts else Traces.empty(batch.dtype(evaluator.rules))
 
     def start(self, evaluator: Evaluator, starts: Positions, seeds: Seeds) -> None:
         self.under_way, self.parts = None, ()

@@ -33,6 +33,8 @@ class Examinee:
                 "expected an evaluator, an engine, a function from a board to a move, or an object "
                 f"with the method choose(board); not {type(player).__name__}"
             )
+        elif isinstance(own := getattr(player, "rules", None), Rules):
+            require_rules("the player", own, rules)
         if depth > 1 and not (self.has_values or isinstance(player, Engine)):
             raise ValueError("a policy or an agent picks its own moves, so the depth must be 1")
 

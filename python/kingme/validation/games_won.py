@@ -16,7 +16,7 @@ def share_won(evaluator: Evaluator, games: int) -> float:
     rules = evaluator.rules
 
     def at_random(boards: list[Board], chances: Floats) -> Ints:
-        return np.asarray(chances * batch.count_moves(batch.pack(boards), rules), np.intp)
+        return np.asarray(chances * batch.count_moves(batch.pack(boards, rules), rules), np.intp)
 
     # A seed's last bit says that the opponent is White.
     is_black = np.arange(games, dtype=np.uint64) % 2
