@@ -138,3 +138,24 @@ def test_a_solution_for_other_rules_is_refused_with_both_named(pieces):
     ):
         with pytest.raises(ValueError, match=r"pool.*russian|russian.*pool"):
             use()
+
+
+@pytest.mark.parametrize(
+    ("rules", "won", "lost"),
+    [(LARGE, "2-0", "0-2"), (GIVEAWAY, "1-0", "0-1"), (Rules(variant="russian"), "1-0", "0-1")],
+    ids=["10x10", "giveaway", "russian"],
+)
+def test_recorded_games_keep_their_winner_and_can_teach(rules, won, lost):
+    result = kingme.match("material", "random", rules, games=4, depth=4, seed=1)
+    assert result.wins == 4
+    result.save_pdn("games.pdn")
+    games = list(kingme.pdn.read("games.pdn"))
+    assert [game.rules for game in games] == [rules] * 4
+    assert [game.value for game in games] == [-100, 100] * 2
+    assert [(game.tags["White"], game.tags["Result"]) for game in games] == [
+        ("material", won),
+        ("random", lost),
+    ] * 2
+    pupil = kingme.train(rules, teacher="games.pdn", games=20, seed=1, pdn="again.pdn").evaluator
+    assert (pupil(Board("B:W21-26:B1-12", rules)) < 0) == rules.giveaway
+    assert kingme.validate(pupil, "again.pdn").games == 20
