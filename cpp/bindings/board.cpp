@@ -120,14 +120,21 @@ void bind_move(const py::module_& module) {
         .def("__repr__", [](const Route& route) { return "<Move " + route.text() + ">"; });
 }
 
-// Makes Move objects. Those without a capture are made once, since that costs more than finding
-// the moves does.
+// Makes Move objects. Those that take at most one piece are kept, since making one costs more than
+// finding the moves does.
 class MoveObjects {
   public:
     py::list legal(const Game& game) const {
-        py::list objects;
-        for_each_route(game.position(), game.rules(), [&](RoutedMove move) {
-            objects.append(object(move, game.position(), game.rules()));
+        const MoveList moves = legal_moves(game.position(), game.rules());
+        py::list objects(moves.size());
+        py::ssize_t place = 0;
+        for_each_route(game.position(), game.rules(), moves, [&](RoutedMove move) {
+            py::object made = object(move, game.position(), game.rules());
+            if (place < moves.size()) {
+                PyList_SET_ITEM(objects.ptr(), place++, made.release().ptr());
+            } else {
+                objects.append(made);
+            }
         });
         return objects;
     }
@@ -155,18 +162,24 @@ class MoveObjects {
   private:
     py::object object(RoutedMove routed, const Position& position, const Rules& rules) const {
         const Move move = routed.move;
-        if (move.captured() != 0) {
+        const Bitboard captured = move.captured();
+        if ((captured & (captured - 1)) != 0) {
             return py::cast(Route::of(routed, position, rules));
         }
-        py::object& kept = quiet_[rules.square_of(move.from())][rules.square_of(move.to())];
-        if (!kept) {
-            kept = py::cast(Route::of(routed, position, rules));
+        const int taken = captured == 0 ? 0 : rules.square_of(std::countr_zero(captured));
+        Kept& kept = kept_[rules.square_of(move.from())][rules.square_of(move.to())];
+        if (!kept.object || kept.taken != taken) {
+            kept = {py::cast(Route::of(routed, position, rules)), taken};
         }
-        return kept;
+        return kept.object;
     }
 
-    mutable std::array<std::array<py::object, max_squares + 1>, max_squares + 1>
-        quiet_; // under the GIL
+    struct Kept {
+        py::object object;
+        int taken = 0;
+    };
+
+    mutable std::array<std::array<Kept, max_squares + 1>, max_squares + 1> kept_; // under the GIL
 };
 
 // Text that is not valid Unicode becomes '?', which the parsers then report.

@@ -14,6 +14,7 @@ struct Draughts {
     static constexpr int bit_count = max_bits;
     static constexpr bool has_giveaway = true;
     static constexpr bool has_endings = true;
+    static constexpr bool may_crown_in_passing = true;
 
     using RouteCounts = std::array<int, MoveList::capacity>;
 

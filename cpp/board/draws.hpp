@@ -29,15 +29,25 @@ struct Ply {
                 limit > 0 ? static_cast<std::int16_t>(limit) : no_countdown, 0};
     }
 
+    // Field by field: to copy a whole Ply just after its narrow fields were set stalls the
+    // processor.
+    template <class G> KINGME_INLINE void follow(const Ply& last, Move move, const Rules& rules) {
+        const Position next = kingme::after<G>(last.position, move, rules);
+        quiet_plies =
+            static_cast<std::int16_t>(last.position.is_progress(move) ? 0 : last.quiet_plies + 1);
+        const bool counts = G::has_endings && rules.shortest_ending() > 0 && next.kings != 0;
+        position.own = next.own;
+        position.other = next.other;
+        position.kings = next.kings;
+        position.side = next.side;
+        arrived_by = move;
+        countdown = counts ? last.countdown_at(position, rules) : no_countdown;
+        route = 0;
+    }
+
     template <class G = AnyGame> KINGME_INLINE Ply after(Move move, const Rules& rules) const {
-        // A game may go on past a draw that nobody claims, so the count must not overflow.
-        const int quiet =
-            position.is_progress(move) ? 0 : quiet_plies + (quiet_plies < no_countdown ? 1 : 0);
-        Ply next{position.after(move, rules), move, static_cast<std::int16_t>(quiet), no_countdown,
-                 0};
-        if (G::has_endings && rules.shortest_ending() > 0 && next.position.kings != 0) {
-            next.countdown = countdown_at(next.position, rules);
-        }
+        Ply next;
+        next.follow<G>(*this, move, rules);
         return next;
     }
 

@@ -219,6 +219,7 @@ struct English {
     static constexpr int bit_count = 35;
     static constexpr bool has_giveaway = false;
     static constexpr bool has_endings = false;
+    static constexpr bool may_crown_in_passing = false;
 
     static constexpr int quiet_ply_limit(const Rules& /*rules*/) {
         return variants[0].quiet_ply_limit;

@@ -1,6 +1,7 @@
 // A position with its history, which the draw rules need.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -22,7 +23,10 @@ class Game {
 
     // `move` must be legal.
     template <class G = AnyGame> KINGME_INLINE void push(Move move) {
-        plies_.push_back(plies_.back().after<G>(move, rules_));
+        Ply& next = plies_.emplace_back();
+        next.follow<G>(plies_[plies_.size() - 2], move, rules_);
+        // A game may go on past a draw that nobody claims, so the count must not overflow.
+        next.quiet_plies = std::min(next.quiet_plies, Ply::no_countdown);
     }
 
     void push(RoutedMove move) {

@@ -15,6 +15,7 @@ namespace kingme {
 struct AnyGame {
     static constexpr bool has_giveaway = true;
     static constexpr bool has_endings = true;
+    static constexpr bool may_crown_in_passing = true;
 
     static int quiet_ply_limit(const Rules& rules) { return rules.variant().quiet_ply_limit; }
 
@@ -78,10 +79,20 @@ template <class G = AnyGame> KINGME_INLINE bool no_move_wins(const Rules& rules)
     return G::has_giveaway && rules.giveaway();
 }
 
-// The legal moves, captures first, into a list that the caller keeps.
+template <class G> KINGME_INLINE Position after(const Position& p, Move move, const Rules& rules) {
+    return p.after<G::may_crown_in_passing>(move, rules);
+}
+
+// The legal moves, captures first, into a list that the caller keeps. `quiet` says that there is
+// known to be no capture.
 template <class G = AnyGame>
-KINGME_INLINE void generate(const Position& p, const Rules& rules, MoveList& moves) {
-    G::list_captures(p, rules, moves);
+KINGME_INLINE void generate(const Position& p, const Rules& rules, MoveList& moves,
+                            bool quiet = false) {
+    if (quiet) {
+        moves.clear();
+    } else {
+        G::list_captures(p, rules, moves);
+    }
     if (moves.empty() || !rules.forced_capture()) {
         G::for_each_step(p, rules, [&](Move move) KINGME_INLINE_LAMBDA { moves.add(move); });
     }

@@ -154,7 +154,7 @@ template <class G, class Isa> struct Descend {
                 walk->waiting = std::exchange(slot, 0);
                 Isa::run(CountWaiting<G>{}, walk);
             }
-            const Position next = position.after(move, rules);
+            const Position next = after<G>(position, move, rules);
             walk->own[slot] = next.own;
             walk->other[slot] = next.other;
             walk->kings[slot++] = next.kings;

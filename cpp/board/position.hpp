@@ -45,12 +45,13 @@ struct Position {
         return side == black ? *this : mirrored(rules);
     }
 
+    template <bool CrownsInPassing = true>
     KINGME_INLINE Position after(Move move, const Rules& rules) const {
         const Bitboard from = bit(move.from());
         const Bitboard to = bit(move.to());
-        const Bitboard crown =
-            ((((kings >> move.from()) & 1) | move.crowns_on_the_way()) << move.to()) |
-            (to & rules.crowning(side));
+        const Bitboard in_passing = CrownsInPassing ? move.crowns_on_the_way() : 0;
+        const Bitboard crown = ((((kings >> move.from()) & 1) | in_passing) << move.to()) |
+                               (to & rules.crowning(side));
         return {other ^ move.captured(), (own ^ from) | to,
                 (kings & ~(from | move.captured())) | crown, opponent(side)};
     }

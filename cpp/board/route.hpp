@@ -30,6 +30,9 @@ struct Route {
 // Which route the move at `place` has, in a list of English moves: that has one for each route.
 inline int route_number(const MoveList& moves, int place) {
     constexpr int shortest_loop = 4;
+    if (moves[place].captured() == 0) {
+        return 0;
+    }
     const auto same = [&](Move move) { return move.has_result_of(moves[place]); };
     return count(moves[place].captured()) < shortest_loop
                ? 0
@@ -39,20 +42,26 @@ inline int route_number(const MoveList& moves, int place) {
 // Calls visit(move) for every route: those of the list of legal moves in its order, and then any
 // others that have the same results.
 template <class Visit>
-void for_each_route(const Position& position, const Rules& rules, Visit visit) {
-    MoveList moves = legal_moves(position, rules);
+void for_each_route(const Position& position, const Rules& rules, const MoveList& moves,
+                    Visit visit) {
     for (int place = 0; place < moves.size(); ++place) {
         visit(RoutedMove{moves[place], route_number(moves, place)});
     }
     if (!rules.is_english() && !moves.empty() && moves[0].captured() != 0) {
         Draughts::RouteCounts routes;
-        Draughts::list_captures(position, rules, moves, &routes);
-        for (int place = 0; place < moves.size(); ++place) {
+        MoveList captures;
+        Draughts::list_captures(position, rules, captures, &routes);
+        for (int place = 0; place < captures.size(); ++place) {
             for (int route = 1; route < routes[place]; ++route) {
                 visit(RoutedMove{moves[place], route});
             }
         }
     }
+}
+
+template <class Visit>
+void for_each_route(const Position& position, const Rules& rules, Visit visit) {
+    for_each_route(position, rules, legal_moves(position, rules), visit);
 }
 
 // The one legal move that `text` means. Squares decide, not the signs between them, and a capture

@@ -34,10 +34,10 @@ template <class G> class MoveOrder {
 
     // `favourite` is the place of the move to try first, if it is in the list.
     KINGME_INLINE MoveOrder(const Position& position, const Rules& rules, Move arrived_by,
-                            int favourite, Lists& lists)
+                            int favourite, bool quiet, Lists& lists)
         : position_(position), rules_(rules), lists_(lists),
           previous_(History::step_of(arrived_by)) {
-        generate<G>(position, rules, lists.moves);
+        generate<G>(position, rules, lists.moves, quiet);
         size_ = lists.moves.size();
         favourite_ = size_ == 1 ? 0 : favourite;
     }
@@ -95,7 +95,7 @@ template <class G> class MoveOrder {
     }
 
     KINGME_INLINE int offers(Move move) const {
-        Position next = position_.after(move, rules_);
+        Position next = after<G>(position_, move, rules_);
         // In English the opponent's kings are all that matter, and this saves work.
         next.kings = std::same_as<G, English> ? position_.kings : next.kings;
         return static_cast<int>(can_capture<G>(next, rules_));

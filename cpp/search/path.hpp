@@ -30,7 +30,7 @@ template <class G> class Path {
     int quiet_plies(int ply) const { return at(ply).quiet_plies; }
 
     KINGME_INLINE const Position& play(int ply, Move move, const Rules& rules) {
-        at(ply + 1) = at(ply).template after<G>(move, rules);
+        at(ply + 1).template follow<G>(at(ply), move, rules);
         lengths_[ply + 1] = 0;
         return position(ply + 1);
     }

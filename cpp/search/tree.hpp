@@ -255,7 +255,7 @@ template <class G, class Model, class Isa> class Tree {
             --depth;
         }
 
-        Order order(position, rules_, path.arrived_by(ply), known.move, lists_[ply]);
+        Order order(position, rules_, path.arrived_by(ply), known.move, quiet, lists_[ply]);
         const MoveList& moves = order.moves();
         const bool forced = extensions_ && !quiet && order.size() == 1;
         const int next_depth = forced ? depth : depth - 1;
@@ -368,7 +368,7 @@ template <class G, class Model, class Isa> class Tree {
                                       int depth) const {
         if (transpositions_.is_slow(depth)) {
             for (const Move move : moves) {
-                transpositions_.prefetch(position.after(move, rules_).hash(G::bit_count));
+                transpositions_.prefetch(after<G>(position, move, rules_).hash(G::bit_count));
             }
         }
     }

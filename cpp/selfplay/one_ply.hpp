@@ -1,6 +1,5 @@
 // The textbook's player: one ply of plain minimax over the six features, in English checkers.
-// It is the default for
-// training, and about twice as fast as the general search at this one job.
+// It is the default for training, and about twice as fast as the general search at this one job.
 #pragma once
 
 #include <algorithm>
@@ -24,7 +23,7 @@ class OnePly {
         const bool may_draw = draws_.update(game);
         MoveList moves;
         english::for_each_move(now.position, rules, [&](Move move) KINGME_INLINE_LAMBDA {
-            block_.set(moves.size(), now.position.after(move, rules));
+            block_.set(moves.size(), after<English>(now.position, move, rules));
             moves.add(move);
         });
         block_.find_threats(moves.size(), rules);
