@@ -57,7 +57,7 @@ def play(
     rules = rules or next((model.rules for model in own.values()), Rules())
     board, colour = Board(fen, rules), colour or rules.first_mover
     opponents = Opponents(own, folder, max_pieces)
-    if level == PERFECT and rules.size == 6 and rules.rows > 1 and not rules.giveaway:
+    if level == PERFECT and rules.size == 6 and rules.rows > 1:
         kingme.prove(rules, folder=folder, progress=common.show_progress())
     checks.one_of("the level on this board", level, opponents.levels(rules))
     if not terminal or level in ("champion", PERFECT):
