@@ -90,7 +90,7 @@ def hub_nodes(seat: kingme.hub.client.HubSeat, boards: list[kingme.Board] = OPEN
     seat.new_game(0)
     for board in boards:
         seat.choose(board)
-        nodes += int(seat.info["nodes"])
+        nodes += int(seat.info.get("nodes", 0))  # a forced move needs no search
     return nodes
 
 
