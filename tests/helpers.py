@@ -1,10 +1,14 @@
 import itertools
+import json
 import random
 import subprocess
 import sys
 from pathlib import Path
 
+from click.testing import CliRunner
+
 import kingme
+from kingme.cli import main
 from reference import Checkers
 
 ROOT = Path(__file__).parent.parent
@@ -34,3 +38,13 @@ def run(*arguments, **options):
     """The command, in a process of its own."""
     command = [*KINGME, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def call(line):
+    return CliRunner().invoke(main, line.split(), catch_exceptions=False)
+
+
+def figures(line):
+    result = call(f"{line} --json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)

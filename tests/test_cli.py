@@ -1,25 +1,12 @@
-import json
 import signal
 import subprocess
 import sys
 import time
 
 import pytest
-from click.testing import CliRunner
 
 import kingme
-from helpers import SMALL, run
-from kingme.cli import main
-
-
-def call(line):
-    return CliRunner().invoke(main, line.split(), catch_exceptions=False)
-
-
-def figures(line):
-    result = call(f"{line} --json")
-    assert result.exit_code == 0, result.stderr
-    return json.loads(result.stdout)
+from helpers import SMALL, call, figures, run
 
 
 @pytest.fixture(autouse=True)

@@ -1,31 +1,18 @@
 """Training, validation, solving, matches and studies under rules other than English."""
 
-import json
-
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 import kingme
 from family_reference import Draughts
+from helpers import call, figures
 from kingme import VARIANTS, Board, Rules, batch
 from kingme.arena.openings import balanced
-from kingme.cli import main
 from kingme.learning.names import CRITICS, STARTS
 from kingme.models.linear import material
 
 LARGE = Rules(variant="international")
 GIVEAWAY = Rules(variant="spanish", giveaway=True)
-
-
-def call(line):
-    return CliRunner().invoke(main, line.split(), catch_exceptions=False)
-
-
-def figures(line):
-    result = call(f"{line} --json")
-    assert result.exit_code == 0, result.stderr
-    return json.loads(result.stdout)
 
 
 @pytest.fixture(autouse=True)
