@@ -3,6 +3,7 @@ project(kingme LANGUAGES CXX)
 
 option(KINGME_WERROR "Treat warnings as errors" OFF)
 option(KINGME_BASELINE_ONLY "Leave out the AVX2 and AVX-512 code" OFF)
+option(KINGME_NO_AVX512 "Use AVX2 at most, as most processors do" OFF)
 
 find_package(Python 3.14 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
@@ -19,6 +20,7 @@ set_target_properties(kingme_core PROPERTIES POSITION_INDEPENDENT_CODE ON
 target_include_directories(kingme_core PUBLIC cpp)
 target_compile_features(kingme_core PUBLIC cxx_std_20)
 target_compile_definitions(kingme_core PUBLIC $<$<BOOL:${KINGME_BASELINE_ONLY}>:KINGME_BASELINE_ONLY>)
+target_compile_definitions(kingme_core PUBLIC $<$<BOOL:${KINGME_NO_AVX512}>:KINGME_NO_AVX512>)
 target_link_libraries(kingme_core PUBLIC Threads::Threads)
 if(NOT MSVC)
   # Without fused multiply-adds, every processor gives the same scores.

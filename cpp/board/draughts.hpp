@@ -20,8 +20,14 @@ struct Draughts {
 
     static int quiet_ply_limit(const Rules& rules) { return rules.variant().quiet_ply_limit; }
 
+    KINGME_INLINE static auto capture_test(const Rules& rules, Side side) {
+        return [&rules, men = MenJumps(rules, side)](const Position& p) KINGME_INLINE_LAMBDA {
+            return (men.first(p).all() | (kings_can_capture(p, rules) ? 1 : 0)) != 0;
+        };
+    }
+
     KINGME_INLINE static bool can_capture(const Position& p, const Rules& rules) {
-        return MenJumps(rules, p.side).first(p).all() != 0 || kings_can_capture(p, rules);
+        return capture_test(rules, p.side)(p);
     }
 
     KINGME_INLINE static bool can_step(const Position& p, const Rules& rules) {

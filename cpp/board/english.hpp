@@ -228,6 +228,9 @@ struct English {
     KINGME_INLINE static bool can_capture(const Position& p, const Rules& rules) {
         return english::can_capture(p, rules);
     }
+    KINGME_INLINE static auto capture_test(const Rules& rules, Side /*side*/) {
+        return [&rules](const Position& p) KINGME_INLINE_LAMBDA { return can_capture(p, rules); };
+    }
     KINGME_INLINE static bool can_step(const Position& p, const Rules& rules) {
         return english::quiet_steps(p, rules).any();
     }

@@ -1,5 +1,6 @@
 // The game interface. A game type has these static functions of a position and its rules:
 //   can_capture, can_step, count_steps   a step is a move that captures nothing
+//   capture_test(side)                   can_capture, prepared for many positions
 //   for_each_step(visit)                 calls visit(move) for each step
 //   list_captures(moves)                 fills the list with the legal captures
 //   threatened                           the pieces that some legal capture takes

@@ -45,14 +45,19 @@ template <class G> class MoveOrder {
     int size() const { return size_; }
     const MoveList& moves() const { return lists_.moves; }
 
+    KINGME_INLINE auto reply_test() const {
+        return G::capture_test(rules_, opponent(position_.side));
+    }
+
     // The favourite often ends the node, so the others are rated only after it has failed.
     bool needs_rating(int tried) const { return tried == (favourite_ < size_ ? 1 : 0); }
 
     KINGME_INLINE void rate(const History& history, int offer_penalty) {
         std::fill_n(lists_.ranks.data() + size_, lanes, unused);
+        const auto can_capture = reply_test();
         for (int i = 0; i < size_; ++i) {
             const Move move = lists_.moves[i];
-            const int offer = offers(move);
+            const int offer = offers(move, can_capture);
             const int gain = count(move.captured()) + count(move.captured() & position_.kings);
             const int rating = history.rating(position_.side, previous_, move, offer) +
                                (gain * 4 * History::limit) - (offer * offer_penalty);
@@ -65,7 +70,8 @@ template <class G> class MoveOrder {
 
     KINGME_INLINE Rank next(int tried) {
         if (tried == 0 && favourite_ < size_) {
-            return lists_.tried[0] = rank(top_rating, offers(lists_.moves[favourite_]), favourite_);
+            return lists_.tried[0] =
+                       rank(top_rating, offers(lists_.moves[favourite_], reply_test()), favourite_);
         }
         // The least way down from the last rank. For ranks above it, the way wraps round.
         const auto ceiling =
@@ -94,11 +100,11 @@ template <class G> class MoveOrder {
         return (rating * 512) + (offer * 256) + (255 - index);
     }
 
-    KINGME_INLINE int offers(Move move) const {
+    template <class Test> KINGME_INLINE int offers(Move move, const Test& can_capture) const {
         Position next = after<G>(position_, move, rules_);
         // In English the opponent's kings are all that matter, and this saves work.
         next.kings = std::same_as<G, English> ? position_.kings : next.kings;
-        return static_cast<int>(can_capture<G>(next, rules_));
+        return static_cast<int>(can_capture(next));
     }
 
     const Position& position_;

@@ -53,11 +53,13 @@ struct Avx512 {
 // `Wide`, that is AVX2 at most.
 template <bool Wide = true, class Choose> auto with_best_isa(const Choose& choose) {
 #ifdef KINGME_X86_DISPATCH
+#ifndef KINGME_NO_AVX512
     if constexpr (Wide) {
         if (__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512vpopcntdq")) {
             return choose(Avx512{});
         }
     }
+#endif
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
         return choose(Avx2{});
     }

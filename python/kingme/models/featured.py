@@ -30,7 +30,8 @@ class Featured(Model):
     def _matrix(self, positions: Positions) -> Floats:
         """x0 = 1, and then the features."""
         checks.instance("positions", positions, np.ndarray)
-        matrix = np.ones((len(positions), 1 + len(self.features)))
+        matrix = np.empty((len(positions), 1 + len(self.features)))
+        matrix[:, 0] = 1
         Boards(positions, self.rules).fill(matrix[:, 1:], self.features)
         return matrix
 
