@@ -8,6 +8,24 @@
 
 namespace kingme {
 
+Bitboard Draughts::king_landings(Bitboard kings, Bitboard prey, Bitboard empty,
+                                 const Rules& rules) {
+    const Bitboard passable = rules.variant().kings_fly ? empty : 0;
+    Bitboard landings = 0;
+    for (int direction = 0; direction < 4; ++direction) {
+        const int step = rules.step(direction);
+        // A Kogge-Stone fill: up to 7 squares in three steps, with no branches.
+        Bitboard reached = kings;
+        Bitboard open = passable;
+        for (int span = 1; span <= 4; span *= 2) {
+            reached |= stepped(reached, span * step) & open;
+            open &= stepped(open, span * step);
+        }
+        landings |= stepped(stepped(reached, step) & prey, step);
+    }
+    return landings & empty;
+}
+
 void Draughts::walk_captures(const Position& p, const Rules& rules, Bitboard starts,
                              MoveList& moves, RouteCounts* routes) {
     const int room = MoveList::capacity - (rules.forced_capture() ? 0 : count_steps(p, rules));

@@ -111,22 +111,13 @@ struct Draughts {
 
   private:
     KINGME_INLINE static bool kings_can_capture(const Position& p, const Rules& rules) {
-        const Bitboard kings = p.own & p.kings;
-        if (kings == 0) {
-            return false;
-        }
-        const Bitboard empty = p.empty(rules);
-        const Bitboard passable = rules.variant().kings_fly ? empty : 0;
-        Bitboard landings = 0;
-        for (int direction = 0; direction < 4; ++direction) {
-            const int step = rules.step(direction);
-            for (Bitboard front = kings; front != 0; front &= passable) {
-                front = stepped(front, step);
-                landings |= stepped(front & p.other, step);
-            }
-        }
-        return (landings & empty) != 0;
+        return (p.own & p.kings) != 0 &&
+               king_landings(p.own & p.kings, p.other, p.empty(rules), rules) != 0;
     }
+
+    // Where kings land after one jump. Not inlined, which keeps the search small.
+    static Bitboard king_landings(Bitboard kings, Bitboard prey, Bitboard empty,
+                                  const Rules& rules);
 
     // Calls visit(targets, distance) for the squares that pieces reach from `distance` bits away.
     template <class Visit>
