@@ -48,6 +48,8 @@ void bind_rules(const py::module_& module) {
         .def_property_readonly("giveaway", &Rules::giveaway)
         .def_property_readonly("first_mover",
                                [](const Rules& rules) { return name_of(rules.first_mover()); })
+        .def_property_readonly("kings_fly",
+                               [](const Rules& rules) { return rules.variant().kings_fly; })
         .def_property_readonly(
             "mirrored", [](const Rules& rules) { return rules.variant().mirrored; },
             "Whether square 1 is in the corner.")

@@ -27,6 +27,7 @@ _STORED_DRAW = 255
 _WORKING_BYTES = 2
 _READ_BYTES = 128 << 20  # the most that one job keeps of the tables that its moves lead to
 _POSITIONS_PER_CORE_SECOND = 6e6
+_FLYING_KINGS_COST = 2.5  # they have many more moves
 
 # How much the mover wants a move out of the pair, by the plies that it leaves the opponent:
 # a slow loss above a fast one, then a draw, then a slow win, then a fast one. A draw is -1.
@@ -44,10 +45,7 @@ class Estimate:
     disk_bytes: int
     memory_bytes: int
     threads: int
-
-    @property
-    def seconds(self) -> float:
-        return self.positions / _POSITIONS_PER_CORE_SECOND / self.threads
+    seconds: float
 
     @override
     def __str__(self) -> str:
@@ -73,7 +71,10 @@ def estimate(missing: list[TableFile], threads: int) -> Estimate:
     memory = resources.free_memory()
     threads = max(sum(need <= memory for need in needs), 1)
     disk = sum(file.bytes for file in missing)
-    guess = Estimate(sum(file.entries for file in missing), disk, needs[threads - 1], threads)
+    positions = sum(file.entries for file in missing)
+    cost = _FLYING_KINGS_COST if missing[0].rules.kings_fly else 1
+    seconds = positions * cost / _POSITIONS_PER_CORE_SECOND / threads
+    guess = Estimate(positions, disk, needs[threads - 1], threads, seconds)
     free = shutil.disk_usage(next(p for p in missing[0].path.absolute().parents if p.exists())).free
     if guess.memory_bytes > memory or disk > free:
         raise TooLargeError(

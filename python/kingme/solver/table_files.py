@@ -65,7 +65,7 @@ def turn_to_write(home: Path) -> Iterator[None]:
 
 class TableFile:
     def __init__(self, folder: Path, rules: Rules, material: Material) -> None:
-        self.material = material
+        self.rules, self.material = rules, material
         self.path = folder / "{}m{}k-{}m{}k.table".format(*material)
         self._seal = self.path.with_name(f".{self.path.stem}.seal")
         self.entries = material.size(rules) * len(material.pair())
