@@ -46,7 +46,7 @@ Route read_squares(std::string_view text, const Rules& rules, Side bottom) try {
 }
 
 // Where a flying king goes straight on, it may touch any square between the two pieces.
-bool touches(const Route& whole, int i, int square, const Rules& rules) {
+bool touches(const Route& whole, int i, std::uint8_t square, const Rules& rules) {
     if (whole.squares[i] == square || !rules.variant().kings_fly) {
         return whole.squares[i] == square;
     }
