@@ -70,6 +70,12 @@ def _largest_sum(weight: Floats, bias: Floats, pieces: int) -> float:
     return float(max(reaches))
 
 
+def _block(words: Array) -> tuple[Ints, Floats]:
+    """The inputs among these two planes that any board has, and every board's bits for them."""
+    used = np.flatnonzero(batch.bits(np.bitwise_or.reduce(words, keepdims=True)))
+    return used, batch.bits(words).take(used, axis=1).astype(np.float32)
+
+
 class Pass:
     """One run of a batch through the network, kept so that its gradient can be taken."""
 
@@ -80,18 +86,14 @@ class Pass:
         )
         self._order = heads.argsort(kind="stable")
         edges = [0, *np.bincount(heads, minlength=NETWORK_HEADS).cumsum().tolist()]
-        by_head = list(itertools.starmap(slice, itertools.pairwise(edges)))
-        self._layers = layers_of(weights)
-        self._groups = [[slice(None)]] + [by_head] * (len(self._layers) - 1)
+        self._by_head = list(itertools.starmap(slice, itertools.pairwise(edges)))
+        (self._first,), *self._later = layers_of(weights)
+        self._sums = [self._first_sums(planes.take(self._order, axis=0))]
         self._inputs: list[Floats] = []
-        self._sums: list[Floats] = []
-
-        signal: Floats = batch.bits(planes.take(self._order, axis=0)).astype(np.float32)
-        for layer, groups in zip(self._layers, self._groups, strict=True):
-            if self._sums:
-                signal = self._sums[-1].clip(0, 1)
+        for layer in self._later:
+            signal = self._sums[-1].clip(0, 1)
             sums = np.empty((len(signal), layer.shape[2]), np.float32)
-            for matrix, rows in zip(layer, groups, strict=True):
+            for matrix, rows in zip(layer, self._by_head, strict=True):
                 np.matmul(signal[rows], matrix[:-1], out=sums[rows])
                 sums[rows] += matrix[-1]
             self._inputs.append(signal)
@@ -100,24 +102,35 @@ class Pass:
         """The mover's value, from -1 to 1."""
         self.output[self._order] = np.tanh(self._sums[-1][:, 0])
 
+    def _first_sums(self, planes: Array) -> Floats:
+        """This layer is most of the work, and most boards have no king, so kings go apart."""
+        self._crowned = np.flatnonzero(planes[:, 2] | planes[:, 3])
+        self._men, self._men_bits = _block(planes[:, :2].copy())
+        self._kings, self._king_bits = _block(planes[self._crowned, 2:])
+        self._kings += len(self._first) // 2
+        sums: Floats = self._men_bits @ self._first[self._men]
+        sums[self._crowned] += self._king_bits @ self._first[self._kings]
+        sums += self._first[-1]
+        return sums
+
     def gradient(self, errors: Floats) -> Floats:
         """For each weight, the sum of error * d(output before the tanh) / d(weight)."""
-        gradient = np.empty(self._layers[0].size + _HEADS_SIZE, np.float32)
+        gradient = np.zeros(self._first.size + _HEADS_SIZE, np.float32)
+        (first,), *later = layers_of(gradient)
         blame = errors.take(self._order)[:, None]
         ones = np.ones(len(blame), np.float32)
-        for depth, slopes in reversed(list(enumerate(layers_of(gradient)))):
+        for depth, slopes in reversed(list(enumerate(later))):
             signal = self._inputs[depth]
             earlier = np.empty_like(signal)
-            for matrix, slope, rows in zip(
-                self._layers[depth], slopes, self._groups[depth], strict=True
-            ):
+            for matrix, slope, rows in zip(self._later[depth], slopes, self._by_head, strict=True):
                 np.matmul(signal[rows].T, blame[rows], out=slope[:-1])
                 np.matmul(ones[rows], blame[rows], out=slope[-1])
-                if depth:
-                    np.dot(blame[rows], matrix[:-1].T, out=earlier[rows])
-            if depth:
-                earlier *= signal == self._sums[depth - 1]  # a clipped unit passes nothing back
-                blame = earlier
+                np.dot(blame[rows], matrix[:-1].T, out=earlier[rows])
+            earlier *= signal == self._sums[depth]  # a clipped unit passes nothing back
+            blame = earlier
+        first[self._men] = self._men_bits.T @ blame
+        first[self._kings] = self._king_bits.T @ blame[self._crowned]
+        first[-1] = ones @ blame
         return gradient
 
 
