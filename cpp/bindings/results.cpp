@@ -147,7 +147,7 @@ py::array look_ahead(const OwnedTables& plain, const OwnedTables& compact, const
                                  [&](const Position& next)
                                      KINGME_INLINE_LAMBDA { return plain.tables.result(next); });
         results[count + i] = plain.tables.result(position);
-        if (stored[i] != results[i] && is_left_out(position, rules)) {
+        if (stored[i] != results[i] && is_left_out(position, pair, pair.half_of(first + i))) {
             stored[i] = results[i];
         }
     });

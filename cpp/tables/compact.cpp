@@ -54,16 +54,20 @@ std::vector<Run> find_runs(const Pair& pair, std::span<const std::uint8_t> plain
         Pair::Cursor cursor;
         const auto is_kept = [&](std::uint64_t index) KINGME_INLINE_LAMBDA {
             return ((forced[index / 64] >> (index % 64)) & 1) == 0 &&
-                   !is_left_out(pair.position_at(index, cursor), pair.rules());
+                   !is_left_out(pair.position_at(index, cursor), pair, pair.half_of(index));
         };
         const auto at = [&](std::uint64_t index) { return result_in(plain[index / 4], index); };
+        const std::uint64_t end = first + count;
+        const std::uint64_t kept_end =
+            is_half_left_out(pair, 1) ? std::min(pair.half_size(), end) : end;
         // Only a position with another result can end a run, so few need to be looked at.
-        for (std::uint64_t start = first, end = first + count; start < end;) {
+        for (std::uint64_t start = first; start < end;) {
             const Result result = at(start);
             std::uint64_t latest = start;
             do {
-                latest = next_other(plain, forced, latest + 1, end, result);
-            } while (latest < end && !is_kept(latest));
+                latest = next_other(plain, forced, latest + 1, kept_end, result);
+            } while (latest < kept_end && !is_kept(latest));
+            latest = latest < kept_end ? latest : end;
             std::uint64_t earliest = latest;
             while (latest < end && earliest > start + 1 &&
                    (at(earliest - 1) != result || !is_kept(earliest - 1))) {

@@ -18,24 +18,50 @@ KINGME_INLINE Result result_in(std::uint8_t byte, std::uint64_t index) {
 
 constexpr std::uint64_t plain_size(std::uint64_t results) { return (results + 3) / 4; }
 
-// A short search settles these: a capture must be made, or one is threatened. A threat that can
-// be met with a counter-threat is kept, so the search never goes round in a circle.
-KINGME_INLINE bool is_left_out(const Position& p, const Rules& rules) {
+// Whether a step leads to a position in which the opponent has no capture, and that passes `test`.
+template <class Test>
+KINGME_INLINE bool has_safe_step(const Position& p, const Rules& rules, const Test& test) {
+    bool found = false;
+    AnyGame::for_each_step(p, rules, [&](Move move) KINGME_INLINE_LAMBDA {
+        const Position next = p.after(move, rules);
+        found = found || (test(next) && !can_capture(next, rules));
+    });
+    return found;
+}
+
+KINGME_INLINE bool follows_a_step(const Position& p, const Rules& rules) {
+    bool found = false;
+    for_each_step_back<AnyGame>(
+        p, rules, [&](const Position&, bool is_legal) KINGME_INLINE_LAMBDA { found |= is_legal; });
+    return found;
+}
+
+// A crowded board has few moves, so a look at them all is cheap, and one half serves for both.
+KINGME_INLINE bool is_half_left_out(const Pair& pair, int half) {
+    return pair.rules().forced_capture() && pair.is_crowded() && half == 1;
+}
+
+// A short search settles these. Within three steps it comes to a capture, a crowning or a position
+// that is stored, so it never goes round in a circle.
+KINGME_INLINE bool is_left_out(const Position& p, const Pair& pair, int half) {
+    const Rules& rules = pair.rules();
     if (!rules.forced_capture()) {
         return false;
     }
-    if (can_capture(p, rules)) {
+    if (is_half_left_out(pair, half) || can_capture(p, rules)) {
         return true;
     }
-    if (!can_capture(p.passed(), rules)) {
-        return false;
+    if (pair.is_crowded() && !follows_a_step(p, rules)) {
+        return true;
     }
-    bool counters = false;
-    AnyGame::for_each_step(p, rules, [&](Move move) KINGME_INLINE_LAMBDA {
-        const Position next = p.after(move, rules);
-        counters = counters || (can_capture(next.passed(), rules) && !can_capture(next, rules));
-    });
-    return !counters;
+    if (pair.is_crowded() && pair.has_two_halves()) {
+        return !has_safe_step(p, rules, [](const Position&) { return true; });
+    }
+    // A threat is kept only if it can be met with a counter-threat.
+    const auto is_threatened = [&](const Position& position) KINGME_INLINE_LAMBDA {
+        return can_capture(position.passed(), rules);
+    };
+    return is_threatened(p) && !has_safe_step(p, rules, is_threatened);
 }
 
 // The best that a legal move gives, where result_of(position) is for that position's mover.

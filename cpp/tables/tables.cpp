@@ -92,7 +92,7 @@ Result Tables::look_up(const Position& position) const {
             return *known;
         }
         const Result found =
-            is_left_out(p, rules_)
+            is_left_out(p, part.pair, slot.half)
                 ? best_result(p, rules_, [&](const Position& next) { return look_up(next); })
                 : runs_of(part).at(index);
         memo_->add(part.first + index, found);

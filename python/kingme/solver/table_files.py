@@ -23,7 +23,7 @@ _HEADER_BYTES = 256
 _LOCK = ".lock"
 _PIECE = 1 << 24
 WORK = "work"
-_POSITIONS_A_BYTE = 40  # of a compact table, at a guess
+_POSITIONS_A_BYTE = 60  # of a compact table, at a guess
 
 
 def folder_for(rules: Rules, folder: PathLike | None) -> Path:
@@ -205,7 +205,8 @@ class CompactFile(TableFile):
 
     @override
     def _fields(self, size: int) -> dict[str, object]:
-        return super()._fields(size) | {"bytes": size}
+        crowded = {"crowded": True} if 2 * sum(self.material) >= self.rules.squares else {}
+        return super()._fields(size) | {"bytes": size} | crowded
 
 
 class PlainFile(TableFile):
