@@ -283,3 +283,15 @@ def test_every_critic_beats_the_piece_count(critic):
 def test_bad_settings(settings, cause):
     with pytest.raises(ValueError, match=cause):
         kingme.train(**settings)
+
+
+def test_one_search_serves_a_forced_move_and_the_move_after_it():
+    champion = kingme.load("champion")
+    starts = batch.pack(Board()).repeat(20, axis=0)
+    system = SelfPlay(None, nodes=200, extensions=True)
+    traces = system.play(champion, starts, np.arange(20, dtype=np.uint64))
+    for board, best in zip(traces.boards, traces.successors, strict=True):
+        assert (batch.successors(board[None], Rules())[0] == best).all(axis=1).any()
+    forced = np.flatnonzero((batch.count_moves(traces.boards, Rules()) == 1) & traces.continues())
+    assert len(forced) > 50
+    assert (traces.values[forced] == traces.values[forced + 1]).mean() > 0.85

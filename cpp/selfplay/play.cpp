@@ -55,6 +55,7 @@ Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlayS
 
     Engine engine(evaluator, settings.options, settings.hash_bytes(), 1);
     std::vector<Visit> visits;
+    Found found;
     Task task;
     task.game = &game;
     task.limits = settings.limits;
@@ -62,11 +63,18 @@ Traces play_games(const std::shared_ptr<const Evaluator>& evaluator, const PlayS
     task.visits = settings.record_trees ? &visits : nullptr;
     return play_all([&](Random seeded) {
         engine.forget();
+        bool was_forced = false;
         play_game<AnyGame>(game, seeded, settings, traces, [&](Random& random) -> const Found& {
-            visits.clear();
-            task.random = &random;
-            const Found& found = engine.search(task);
-            traces.add_tree(visits, rules);
+            if (was_forced && found.pv.size() > 1) {
+                // All the nodes of the search before went to this position.
+                found.pv.erase(found.pv.begin());
+            } else {
+                visits.clear();
+                task.random = &random;
+                found = engine.search(task);
+                traces.add_tree(visits, rules);
+            }
+            was_forced = settings.counts_nodes() && count_moves(game.position(), rules) == 1;
             return found;
         });
     });

@@ -32,6 +32,8 @@ struct PlaySettings {
         return limits.depth == 1 && limits.nodes == Limits().nodes && !options.quiescence();
     }
 
+    bool counts_nodes() const { return limits.depth == max_depth; }
+
     // The table is cleared for every game, so it is no larger than the searches need.
     std::size_t hash_bytes() const {
         const std::uint64_t by_depth = std::uint64_t{1} << std::min(2 * limits.depth, 16);
