@@ -159,3 +159,14 @@ def test_pruning_keeps_short_wins_and_proves_nothing_false(tables, evaluator):
             wins += 1
             assert found.proved
     assert wins > 50
+
+
+def test_a_shot_is_found_below_the_futility_margin():
+    rules = Rules(variant="international")
+    board = Board("W:W30,38,40-42,44-50:B1,3-10,14-17,19,20,28", rules)
+    whole, pruned, without = (
+        Engine(material(rules), hash_mb=0, **options).search(board, 6)
+        for options in ({"pruning": False}, {}, {"tuning": {"shot_margin": 0}})
+    )
+    assert list(map(str, pruned.pv[:5])) == ["30-24", "19x30", "40-34", "30x39", "44x33x22x11x2x13"]
+    assert pruned.value == whole.value < without.value

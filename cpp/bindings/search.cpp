@@ -16,9 +16,9 @@ namespace {
 
 using namespace py::literals;
 
-SearchOptions make_options(bool extensions, bool pruning, bool quiet_evaluator,
+SearchOptions make_options(const Rules& rules, bool extensions, bool pruning, bool quiet_evaluator,
                            const std::map<std::string, int>& tuning) {
-    SearchOptions options{extensions, pruning, {}, quiet_evaluator};
+    SearchOptions options{extensions, pruning, Tuning::for_rules(rules), quiet_evaluator};
     const std::map<std::string, int Tuning::*> fields = {
         {"aspiration_window", &Tuning::aspiration_window},
         {"futility_depth", &Tuning::futility_depth},
@@ -26,6 +26,7 @@ SearchOptions make_options(bool extensions, bool pruning, bool quiet_evaluator,
         {"futility_above", &Tuning::futility_above},
         {"futility_margin", &Tuning::futility_margin},
         {"threat_margin", &Tuning::threat_margin},
+        {"shot_margin", &Tuning::shot_margin},
         {"probcut_depth", &Tuning::probcut_depth},
         {"probcut_margin", &Tuning::probcut_margin},
         {"probcut_margin_per_ply", &Tuning::probcut_margin_per_ply},
@@ -46,10 +47,10 @@ SearchOptions make_options(bool extensions, bool pruning, bool quiet_evaluator,
             throw py::value_error("the search has no setting '" + name + "'");
         }
         // Within these, no margin overflows.
-        const int most = name == "offer_penalty"         ? 50000
-                         : name.starts_with("reduction") ? 1000
-                         : name == "probcut_share"       ? 90
-                                                         : 100;
+        const int most = name == "offer_penalty"                                  ? 50000
+                         : name.starts_with("reduction") || name == "shot_margin" ? 1000
+                         : name == "probcut_share"                                ? 90
+                                                                                  : 100;
         if (number < 0 || number > most) {
             throw py::value_error(name + " must be from 0 to " + std::to_string(most));
         }
@@ -184,7 +185,7 @@ void bind_search(const py::module_& module) {
         .def("set", [](StopFlag& flag) { flag.raised = true; })
         .def("is_set", [](const StopFlag& flag) { return flag.raised.load(); });
     py::class_<SearchOptions>(module, "SearchOptions")
-        .def(py::init(&make_options), "extensions"_a, "pruning"_a, "quiet_evaluator"_a,
+        .def(py::init(&make_options), "rules"_a, "extensions"_a, "pruning"_a, "quiet_evaluator"_a,
              "tuning"_a = py::dict());
     py::class_<Limits>(module, "Limits")
         .def(py::init(&make_limits), "depth"_a = py::none(), "nodes"_a = py::none(),

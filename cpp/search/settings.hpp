@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "board/rules.hpp"
+
 namespace kingme {
 
 inline constexpr int max_depth = 100;
@@ -25,6 +27,7 @@ struct Tuning {
     int futility_below = 6;    // how far, at depth 1
     int futility_above = 10;
     int futility_margin = 16; // more, for each further ply
+    int shot_margin = 0;      // up to this for each ply, a node below the window tries its offers
     int threat_margin = 11;   // more above the window, if the opponent threatens to capture
     int probcut_depth = 7;    // ProbCut: from here, so does a shallow search well above the window
     int probcut_margin = 10;
@@ -40,6 +43,23 @@ struct Tuning {
     int unhashed_depth = 4;     // from this depth, a node with no stored move loses a ply
     int offer_penalty = 20000;  // in move ordering, in units of history
     int fade_from = 16;         // quiet plies after which estimates shrink toward the draw
+
+    // Men that capture backward make for long shots, which English margins would cut off.
+    static Tuning for_rules(const Rules& rules) {
+        if (!rules.variant().men_capture_backward) {
+            return {};
+        }
+        return {.futility_depth = 9,
+                .futility_below = 10,
+                .futility_above = 16,
+                .futility_margin = 32,
+                .shot_margin = 90,
+                .threat_margin = 16,
+                .probcut_margin = 16,
+                .reduction_behind = 40,
+                .reduction_keeps = 4,
+                .offer_penalty = 0};
+    }
 };
 
 struct SearchOptions {

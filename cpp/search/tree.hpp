@@ -375,7 +375,10 @@ template <class G, class Model, class Isa> class Tree {
                                   ? tuning_.futility_below
                                   : tuning_.futility_above + (threat ? tuning_.threat_margin : 0);
             if (std::abs(lead) >= margin(first + (tuning_.futility_margin * (depth - 1)))) {
-                return beta + (lead >> 1); // rounds down, so what is below `beta` stays below
+                const Score score = beta + (lead >> 1); // rounds down, so it stays below `beta`
+                const bool may_recover =
+                    lead < 0 && -lead < margin(first + (tuning_.shot_margin * (depth - 1)));
+                return may_recover ? best_shot(ply, beta, depth, score) : score;
             }
         }
         if (depth >= std::max(tuning_.probcut_depth, 2) && lead >= 0) {
@@ -392,6 +395,20 @@ template <class G, class Model, class Isa> class Tree {
             }
         }
         return std::nullopt;
+    }
+
+    // A shot gives pieces away to take more back, which an estimate often misses. It starts with
+    // an offer, so those are searched where no other move could reach `beta`.
+    KINGME_INLINE Score best_shot(int ply, Score beta, int depth, Score best) {
+        const Position& position = path.position(ply);
+        const auto can_reply = G::capture_test(rules_, opponent(position.side));
+        generate<G>(position, rules_, lists_[ply].moves, true);
+        for (const Move move : lists_[ply].moves) {
+            if (best < beta && can_reply(after<G>(position, move, rules_))) {
+                best = std::max(best, try_move(ply, move, beta - 1, beta, depth - 1));
+            }
+        }
+        return best;
     }
 
     KINGME_INLINE void prefetch_after(const Position& position, const MoveList& moves,

@@ -210,7 +210,12 @@ class StopFlag:
 
 class SearchOptions:
     def __init__(
-        self, extensions: bool, pruning: bool, quiet_evaluator: bool, tuning: dict[str, int] = ...
+        self,
+        rules: Rules,
+        extensions: bool,
+        pruning: bool,
+        quiet_evaluator: bool,
+        tuning: dict[str, int] = ...,
     ) -> None: ...
 
 class Limits:

@@ -56,7 +56,8 @@ class Evaluator(ABC):
         )
 
     def _quiescence(self) -> _core.Engine:
-        return _core.Engine(self.for_search(), _core.SearchOptions(False, False, True), 0, 1)
+        options = _core.SearchOptions(self.rules, False, False, True)
+        return _core.Engine(self.for_search(), options, 0, 1)
 
     @overload
     def __call__(self, boards: Board) -> float: ...

@@ -45,7 +45,7 @@ class SelfPlay:
 
     def core_settings(self, evaluator: Evaluator) -> _core.PlaySettings:
         return _core.PlaySettings(
-            _core.SearchOptions(self.extensions, True, evaluator.quiet),
+            _core.SearchOptions(evaluator.rules, self.extensions, True, evaluator.quiet),
             _core.Limits(self.depth, self.nodes),
             self.exploration,
             self.patience,

@@ -66,7 +66,9 @@ class Engine:
         }
         self._turn = threading.RLock()  # so that a call from within a search gets the core's error
         numbers = {name.replace("probe_", "probcut_"): x for name, x in (tuning or {}).items()}
-        options = _core.SearchOptions(extensions, pruning, evaluator.quiet, numbers)
+        options = _core.SearchOptions(
+            evaluator.rules, extensions, pruning, evaluator.quiet, numbers
+        )
         hash_bytes = max(hash_mb << 20, 1 << 16)
         self._core = _core.Engine(evaluator.for_search(), options, hash_bytes, threads)
 
