@@ -37,7 +37,7 @@ _WORKING_BYTES = 2
 _READ_BYTES = 128 << 20  # the most that one job keeps of the tables that its moves lead to
 _POSITIONS_PER_CORE_SECOND = 6e6
 _RESULTS_READ_BYTES = 1 << 30
-_RESULTS_PER_CORE_SECOND = 20e6
+_RESULTS_PER_CORE_SECOND = 16e6
 _QUICK_SECONDS = 30  # of one core
 _FLYING_KINGS_COST = 2.5  # they have many more moves
 
@@ -75,7 +75,7 @@ def _size(count: int) -> str:
 def _memory_for(file: TableFile) -> int:
     if isinstance(file, PlainFile):
         matrices = KingGames.memory_for(file.rules, file.material)
-        return file.entries * 2 // 5 + matrices + min(file.entries, _RESULTS_READ_BYTES)
+        return file.entries * 11 // 20 + matrices + min(file.entries, _RESULTS_READ_BYTES)
     return file.entries * _WORKING_BYTES + min(4 * file.entries, _READ_BYTES)
 
 
