@@ -141,9 +141,11 @@ template <class G, class Model, class Isa> class Tree {
         }
         if (!tables_->has_distances()) {
             // The winner looks for the nearest capture or man's move that keeps the win.
-            const bool converted = path.quiet_plies(ply) == 0;
-            const Score win = max_estimate - (converted ? ply : 2 * max_ply);
-            return !converted && depth > 0 ? no_score : ((2 * distance) - 1) * win;
+            const int sign = (2 * distance) - 1;
+            if (path.quiet_plies(ply) == 0) {
+                return sign * (max_estimate - ply);
+            }
+            return depth > 0 ? no_score : unconverted_score(ply, sign);
         }
         const int plies = tables_->plies_of(distance);
         const bool stands =
@@ -154,6 +156,13 @@ template <class G, class Model, class Isa> class Tree {
         }
         const Score win = (stands ? win_score : max_estimate) - (ply + plies);
         return distance % 2 == 1 ? win : -win;
+    }
+
+    // Below every win that has come to a conversion. The estimate says which is likely nearer one.
+    KINGME_INLINE Score unconverted_score(int ply, int sign) {
+        constexpr Score spread = (max_estimate - max_evaluation) / 3;
+        const Score hint = hundredth_ == 0 ? 0 : faded_estimate(ply) / hundredth_;
+        return (sign * (max_evaluation + spread + 1)) + std::clamp(hint, -spread, spread);
     }
 
     // Each iteration asks again, and following a win can take long.

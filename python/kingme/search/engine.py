@@ -21,7 +21,7 @@ from kingme.support import checks, parallel
 from kingme.support.types import Floats, Ints, Positions
 
 _TABLE_LINE = 20
-_FINDING_SHARE = 0.8  # of a move's time, for the way to a conversion
+_FINDING_SHARE = 0.5  # of a move's time, for the way to a conversion
 
 
 class Engine:
