@@ -170,6 +170,19 @@ def test_out_of_time_the_win_is_kept_and_the_work_is_not_lost(compact, monkeypat
     assert tables.best_moves(board) == compact.best_moves(board)
 
 
+def test_with_no_time_to_find_the_way_the_evaluator_steers(monkeypatch):
+    monkeypatch.setattr("kingme.search.engine._finds_the_way", lambda *_: False)
+    defender = kingme.solve(Rules(), 3)
+    engine = Engine(kingme.load("champion"), tables=kingme.solve(Rules(), 3, distances=False))
+    board = Board("B:WK32:BK1,K5")
+    assert defender.plies(board) > 20
+    while not board.outcome():
+        board.push(
+            engine.search(board, 6).move if board.turn == "black" else defender.choose(board)
+        )
+    assert board.outcome().winner == "black"
+
+
 def test_a_search_sees_wins_beyond_the_tables(compact):
     five = kingme.solve(Rules(6, kings=False), 5)
     engine = Engine(kingme.Linear(five.rules), tables=kingme.solve(five.rules, 4, distances=False))
