@@ -17,6 +17,7 @@
 
 namespace kingme {
 
+// NOLINTNEXTLINE(*.performance.Padding): there is one for each thread, so a few bytes cost nothing
 template <class G, class Model, class Isa> class Tree {
   public:
     using Order = MoveOrder<G>;
