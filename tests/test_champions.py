@@ -22,7 +22,7 @@ def test_each_variant_has_a_champion_that_beats_the_piece_count(variant):
     champion = kingme.load(f"champion-{variant}")
     assert champion.rules == rules
     assert champion.command.startswith(f"kingme train --variant {variant} --recipe champion")
-    result = kingme.match("champion", "material", rules, games=20, nodes=300, seed=1)
+    result = kingme.match("champion", "material", rules, games=40, nodes=300, seed=1)
     assert result.score > 0.85
 
 
